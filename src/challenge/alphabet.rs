@@ -1,0 +1,76 @@
+//! The characters that a submission uses in place of a challenge's own.
+
+use anyhow::{Result, bail, ensure};
+
+use super::Challenge;
+use crate::text::{self, Unit};
+
+/// Distinct printable ASCII characters, one for each of a challenge's symbols.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Alphabet {
+    symbols: Vec<u8>,
+    chars: Vec<u8>,
+}
+
+impl Alphabet {
+    /// The challenge's own characters.
+    pub fn standard(symbols: &[u8]) -> Self {
+        Self { symbols: symbols.into(), chars: symbols.into() }
+    }
+
+    pub fn new(symbols: &[u8], chars: &[u8]) -> Result<Self> {
+        if let Some(unit) = text::units(chars).find(|unit| !matches!(unit, Unit::Char(' '..='~'))) {
+            bail!("'{}' is not a printable ASCII character", unit.visible());
+        }
+        ensure!(
+            chars.len() == symbols.len(),
+            "it takes {}, to stand for \"{}\", but has {}",
+            text::count(symbols.len(), "character"),
+            text::escape(symbols),
+            chars.len()
+        );
+        if let Some(index) = (0..chars.len()).find(|&index| chars[..index].contains(&chars[index]))
+        {
+            bail!("'{}' is in it twice; the characters must be distinct", char::from(chars[index]));
+        }
+        Ok(Self { symbols: symbols.into(), chars: chars.into() })
+    }
+
+    /// The alphabet that `--chars` or a sidecar asks for, or else the standard one.
+    pub fn choose(challenge: &dyn Challenge, chars: Option<&str>) -> Result<Self> {
+        let symbols = challenge.symbols();
+        let Some(chars) = chars else { return Ok(Self::standard(symbols)) };
+        ensure!(
+            !symbols.is_empty(),
+            "{} allows no other characters: leave out --chars",
+            challenge.name()
+        );
+        Self::new(symbols, chars.as_bytes())
+            .map_err(|error| error.context(format!("bad alphabet \"{}\"", text::escape(chars))))
+    }
+
+    pub fn chars(&self) -> &[u8] {
+        &self.chars
+    }
+
+    pub fn is_standard(&self) -> bool {
+        self.chars == self.symbols
+    }
+
+    /// Rewrites a text from the challenge's characters into these.
+    pub fn encode(&self, mut text: Vec<u8>) -> Vec<u8> {
+        if !self.is_standard() {
+            let mut table: [u8; 256] = std::array::from_fn(|byte| byte as u8);
+            for (&symbol, &character) in self.symbols.iter().zip(&self.chars) {
+                table[usize::from(symbol)] = character;
+            }
+            text.iter_mut().for_each(|byte| *byte = table[usize::from(*byte)]);
+        }
+        text
+    }
+
+    /// The option that selects this alphabet, ready for a shell.
+    pub fn as_option(&self) -> String {
+        format!("--chars {}", text::quote_for_shell(&self.chars))
+    }
+}

@@ -1,0 +1,75 @@
+//! The bricks challenge: joins its solver and its verifier.
+
+mod drawing;
+mod input;
+mod nearest;
+mod renaming;
+
+use std::borrow::Cow;
+
+use anyhow::Result;
+use caddie_verifier::bricks as verifier;
+
+use super::{Alphabet, Answers, Case, Challenge};
+use crate::diff::Nearest;
+use crate::picture::Picture;
+use crate::solve::bricks::coverings;
+use crate::text::SavedText;
+use crate::verdict::Rejection;
+
+const SYMBOLS: &[u8] = b".01234567";
+
+pub struct Bricks;
+
+impl Challenge for Bricks {
+    fn name(&self) -> &str {
+        "bricks"
+    }
+
+    fn summary(&self) -> &str {
+        "Cover a shape with blocks, slabs and stairs"
+    }
+
+    fn rules(&self) -> Cow<'_, str> {
+        include_str!("../../../docs/bricks.md").into()
+    }
+
+    fn symbols(&self) -> &[u8] {
+        SYMBOLS
+    }
+
+    fn read_input(&self, file: &SavedText, alphabet: &Alphabet) -> Result<Case> {
+        input::read(file, alphabet).map(Case::new)
+    }
+
+    fn solve<'a>(&'a self, case: &'a Case) -> Result<Answers<'a>> {
+        Ok(Box::new(coverings(&case.input).map(|covering| covering.text)))
+    }
+
+    fn pictures(&self, case: &Case, all: bool) -> Result<Vec<Picture>> {
+        let wanted = if all { usize::MAX } else { 1 };
+        coverings(&case.input).take(wanted).map(|covering| drawing::draw(&covering)).collect()
+    }
+
+    fn check(&self, case: &Case, output: &[u8], alphabet: &Alphabet) -> Result<Option<Rejection>> {
+        let alphabet = verifier::Alphabet::new(alphabet.chars())?;
+        Ok(verifier::Grid::parse(&case.input)?.check(output, &alphabet).err().map(Rejection::from))
+    }
+
+    fn nearest(&self, case: &Case, output: &[u8], alphabet: &Alphabet) -> Result<Nearest> {
+        Ok(nearest::find(&case.input, output, alphabet))
+    }
+
+    fn infer_alphabet(&self, case: &Case, output: &[u8], tried: &Alphabet) -> Option<Alphabet> {
+        renaming::candidates(&case.input, output, tried)
+            .find(|alphabet| matches!(self.check(case, output, alphabet), Ok(None)))
+    }
+}
+
+/// The rows of a text with LF line ends.
+fn rows(text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+    text.strip_suffix(b"\n").unwrap_or(text).split(|&byte| byte == b'\n')
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,85 @@
+//! The one trait through which every command sees a challenge.
+
+mod alphabet;
+mod bricks;
+
+use std::borrow::Cow;
+use std::ffi::OsStr;
+
+use anyhow::{Result, bail};
+
+pub use alphabet::Alphabet;
+
+use crate::diff::Nearest;
+use crate::picture::Picture;
+use crate::text::{self, SavedText};
+use crate::verdict::Rejection;
+
+/// One legal input.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Case {
+    /// Clean text in the challenge's own characters, with LF line ends.
+    pub input: Vec<u8>,
+}
+
+impl Case {
+    pub fn new(input: impl Into<Vec<u8>>) -> Self {
+        Self { input: input.into() }
+    }
+}
+
+/// Right outputs, each computed when it is asked for.
+pub type Answers<'a> = Box<dyn Iterator<Item = Vec<u8>> + 'a>;
+
+/// Cases and answers are in the challenge's own characters. Only what a user or a
+/// submission wrote is in another [`Alphabet`], so those methods take one.
+///
+/// An `Err` always means "could not decide"; it is never a verdict.
+pub trait Challenge: Send + Sync {
+    fn name(&self) -> &str;
+
+    /// One line for the list of challenges.
+    fn summary(&self) -> &str;
+
+    /// The rules, as Markdown.
+    fn rules(&self) -> Cow<'_, str>;
+
+    /// The characters that `--chars` replaces, in order; none if the rules allow no change.
+    fn symbols(&self) -> &[u8] {
+        &[]
+    }
+
+    /// Reads an input file as people save it, or says where it is not a legal input.
+    fn read_input(&self, file: &SavedText, alphabet: &Alphabet) -> Result<Case>;
+
+    /// The right outputs. There are none where the rules ask for nothing to be printed.
+    fn solve<'a>(&'a self, case: &'a Case) -> Result<Answers<'a>>;
+
+    /// A picture for each answer of [`Self::solve`], or for the first only.
+    fn pictures(&self, case: &Case, all: bool) -> Result<Vec<Picture>>;
+
+    /// Why `output` is not right, or `None` if it is.
+    fn check(&self, case: &Case, output: &[u8], alphabet: &Alphabet) -> Result<Option<Rejection>>;
+
+    /// The right output that is most like `output`, in the same alphabet.
+    fn nearest(&self, case: &Case, output: &[u8], alphabet: &Alphabet) -> Result<Nearest>;
+
+    /// An alphabet in which `output` is right, as close to `tried` as it can be.
+    fn infer_alphabet(&self, _case: &Case, _output: &[u8], _tried: &Alphabet) -> Option<Alphabet> {
+        None
+    }
+}
+
+pub fn built_in() -> Vec<Box<dyn Challenge>> {
+    vec![Box::new(bricks::Bricks)]
+}
+
+/// The challenge that a CHALLENGE argument names.
+pub fn find(name: &OsStr) -> Result<Box<dyn Challenge>> {
+    if let Some(challenge) = built_in().into_iter().find(|challenge| name == challenge.name()) {
+        return Ok(challenge);
+    }
+    let names: Vec<String> = built_in().iter().map(|challenge| challenge.name().into()).collect();
+    let name = text::escape(name.as_encoded_bytes());
+    bail!("there is no challenge '{name}'\n  the built-in challenges are: {}", names.join(", "))
+}

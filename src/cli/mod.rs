@@ -1,0 +1,79 @@
+//! The command line: one file for each command, and the only code that prints.
+
+mod bytes;
+mod diff;
+mod options;
+mod print;
+mod show;
+mod solve;
+mod verify;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+
+const AFTER_HELP: &str = "\
+Examples:
+  caddie show bricks                          read the rules
+  caddie solve bricks grid.txt --picture      draw a covering
+  caddie verify bricks grid.txt output.txt    is this output right?
+  caddie diff bricks grid.txt output.txt      where is it wrong?
+  caddie bytes answer.py                      how long is this source?
+
+A file named - is standard input, and so is a last file that is left out.
+
+Exit codes: 0 accepted or done, 1 rejected or different, 2 could not decide.";
+
+#[derive(Parser)]
+#[command(version, about, after_help = AFTER_HELP, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List the challenges, or print the rules of one
+    Show(show::Args),
+    /// Print the reference answer for an input
+    Solve(solve::Args),
+    /// Check an output against the rules
+    Verify(verify::Args),
+    /// Show an output beside the nearest valid one
+    Diff(diff::Args),
+    /// Count the bytes and characters of sources
+    Bytes(bytes::Args),
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  source <(caddie completions bash)")]
+    Completions { shell: clap_complete::Shell },
+}
+
+/// The exit codes of `diff`. Over several files, the greatest stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Done = 0,
+    Rejected = 1,
+    Undecided = 2,
+}
+
+pub fn main() -> ExitCode {
+    let status = run(Cli::parse().command).unwrap_or_else(|error| print::error(&error));
+    ExitCode::from(status as u8)
+}
+
+fn run(command: Command) -> Result<Status> {
+    match command {
+        Command::Show(args) => show::run(&args),
+        Command::Solve(args) => solve::run(&args),
+        Command::Verify(args) => verify::run(&args),
+        Command::Diff(args) => diff::run(&args),
+        Command::Bytes(args) => bytes::run(&args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "caddie", &mut script);
+            print::raw(&script)?;
+            Ok(Status::Done)
+        }
+    }
+}

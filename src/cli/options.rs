@@ -1,0 +1,60 @@
+//! Arguments that several commands share.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use crate::challenge::{self, Alphabet, Case, Challenge};
+use crate::files;
+use crate::text::SavedText;
+
+#[derive(clap::Args)]
+pub struct ChallengeArgs {
+    /// The challenge, as `caddie show` lists them
+    pub challenge: OsString,
+    /// The characters that stand for the challenge's own (for bricks: .01234567)
+    #[arg(long, allow_hyphen_values = true)]
+    pub chars: Option<String>,
+}
+
+/// A challenge with one input.
+pub struct Puzzle {
+    pub challenge: Box<dyn Challenge>,
+    pub alphabet: Alphabet,
+    pub file: SavedText,
+    pub case: Case,
+}
+
+impl ChallengeArgs {
+    pub fn read(&self, input: &Path) -> Result<Puzzle> {
+        let challenge = challenge::find(&self.challenge)?;
+        let alphabet = Alphabet::choose(&*challenge, self.chars.as_deref())?;
+        let file = SavedText::read(input)?;
+        let case = challenge.read_input(&file, &alphabet)?;
+        Ok(Puzzle { challenge, alphabet, file, case })
+    }
+}
+
+#[derive(clap::Args)]
+pub struct OutputArgs {
+    #[command(flatten)]
+    challenge: ChallengeArgs,
+    /// The file with the input
+    input: PathBuf,
+    /// The file with the output to check
+    #[arg(default_value = "-")]
+    pub output: PathBuf,
+}
+
+impl OutputArgs {
+    /// The input, and the output exactly as it is stored.
+    pub fn read(&self) -> Result<(Puzzle, Vec<u8>)> {
+        ensure!(
+            !(files::is_stdin(&self.input) && files::is_stdin(&self.output)),
+            "the input and the output cannot both be standard input\n  name a file for one of them"
+        );
+        let puzzle = self.challenge.read(&self.input)?;
+        Ok((puzzle, files::read(&self.output, files::FILE_LIMIT)?))
+    }
+}

@@ -1,0 +1,66 @@
+//! Results go to standard output, and everything else to standard error.
+
+use std::io::{self, Write};
+
+use anstyle::{AnsiColor, Style};
+use anyhow::{Context, Error, Result};
+use serde::Serialize;
+
+use super::Status;
+use crate::text;
+use crate::verdict::Verdict;
+
+/// Prints bytes exactly as they are.
+pub fn raw(bytes: &[u8]) -> Result<()> {
+    write_to(io::stdout().lock(), bytes)
+}
+
+/// Prints text, without its colour codes where the terminal or `NO_COLOR` says so.
+pub fn styled(text: &str) -> Result<()> {
+    write_to(anstream::stdout().lock(), text.as_bytes())
+}
+
+/// Prints a line of [`styled`] text.
+pub fn line(text: impl AsRef<str>) -> Result<()> {
+    styled(&format!("{}\n", text.as_ref()))
+}
+
+/// Prints one JSON object on one line.
+pub fn json(value: &impl Serialize) -> Result<()> {
+    // JSON lets these control characters stand in a string, but a terminal may act on them.
+    let escape =
+        |c: char| if c.is_control() { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
+    let line: String = serde_json::to_string(value)?.chars().map(escape).collect();
+    raw(format!("{line}\n").as_bytes())
+}
+
+/// A closed pipe is no error: the command ends quietly, with the exit code that it earned.
+fn write_to(mut stdout: impl Write, bytes: &[u8]) -> Result<()> {
+    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result.context("cannot write to standard output"),
+    }
+}
+
+/// Reports an error, and gives the status that goes with it.
+pub fn error(error: &Error) -> Status {
+    aside("error", AnsiColor::Red, &format!("{error:#}"));
+    Status::Undecided
+}
+
+pub fn note(message: &str) {
+    aside("note", AnsiColor::Cyan, message);
+}
+
+fn aside(kind: &str, colour: AnsiColor, message: &str) {
+    let style = colour.on_default().bold();
+    // There is nowhere left to report a failure to write here.
+    let _ = writeln!(anstream::stderr(), "{style}{kind}:{style:#} {}", text::escape_lines(message));
+}
+
+/// A verdict in its colour.
+pub fn verdict(verdict: Verdict) -> String {
+    let colour = if verdict == Verdict::Accepted { AnsiColor::Green } else { AnsiColor::Red };
+    let style: Style = colour.on_default().bold();
+    format!("{style}{verdict}{style:#}")
+}

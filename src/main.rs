@@ -1,0 +1,19 @@
+//! caddie: solve, verify, judge, score and shorten code-golf answers.
+//!
+//! `docs/architecture.md` says how the modules fit together.
+
+#![deny(unsafe_code)]
+
+mod challenge;
+mod cli;
+mod diff;
+mod files;
+mod picture;
+mod score;
+mod solve;
+mod text;
+mod verdict;
+
+fn main() -> std::process::ExitCode {
+    cli::main()
+}

@@ -1,0 +1,3 @@
+//! What a source costs.
+
+pub mod count;

@@ -1,0 +1,3 @@
+//! The reference solvers: pure functions that share nothing with the verifier.
+
+pub mod bricks;

@@ -1,0 +1,7 @@
+//! Text on its way in from users' files, and on its way out to a terminal.
+
+mod display;
+mod saved;
+
+pub use display::{Unit, count, escape, escape_lines, quote_for_shell, units};
+pub use saved::{Line, SavedText};

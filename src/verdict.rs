@@ -1,0 +1,65 @@
+//! What is said of an output or a submission.
+
+use std::fmt;
+
+use caddie_verifier::Rule;
+use serde::Serialize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    Accepted,
+    WrongAnswer,
+    PresentationError,
+    RuntimeError,
+    TimeLimit,
+    MemoryLimit,
+    OutputLimit,
+    CompileError,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Accepted => "accepted",
+            Self::WrongAnswer => "wrong answer",
+            Self::PresentationError => "presentation error",
+            Self::RuntimeError => "runtime error",
+            Self::TimeLimit => "time limit",
+            Self::MemoryLimit => "memory limit",
+            Self::OutputLimit => "output limit",
+            Self::CompileError => "compile error",
+        })
+    }
+}
+
+/// Any verdict but `Accepted`, with its cause.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Rejection {
+    pub verdict: Verdict,
+    /// One line that is safe to print. It includes the place, if there is one.
+    pub reason: String,
+    /// The place in the output, counted from 1.
+    pub row: Option<usize>,
+    pub column: Option<usize>,
+}
+
+impl Rejection {
+    pub fn new(verdict: Verdict, reason: impl Into<String>) -> Self {
+        Self { verdict, reason: reason.into(), row: None, column: None }
+    }
+}
+
+impl From<caddie_verifier::Rejection> for Rejection {
+    fn from(rejection: caddie_verifier::Rejection) -> Self {
+        Self {
+            verdict: match rejection.rule {
+                Rule::Presentation => Verdict::PresentationError,
+                _ => Verdict::WrongAnswer,
+            },
+            reason: rejection.to_string(),
+            row: rejection.position.map(|at| at.row),
+            column: rejection.position.map(|at| at.column),
+        }
+    }
+}
