@@ -1,0 +1,1 @@
+exec(('q=(257<<272|257)**2+8**94;P=F={(q:=q<<8)*(c==".")for c in eval("f\'{input():34}\'"*int(input()[:2]))};Q={(-29,2048)};'+'P={q|p*(p*4&q>0)for p in P for q in F};'*3+'Q|={(n+p%85//16,T|p|k)for p in P if(k:=1<<(p|p*2)%15)for n,T in Q if T&p*8>1>T&p*4+k};'*9+'print(max(Q)[0]or 50);')*int(input()))
