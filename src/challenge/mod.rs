@@ -2,13 +2,16 @@
 
 mod alphabet;
 mod bricks;
+mod suite;
 
 use std::borrow::Cow;
 use std::ffi::OsStr;
+use std::time::Duration;
 
 use anyhow::{Result, bail};
 
 pub use alphabet::Alphabet;
+pub use suite::Suite;
 
 use crate::diff::Nearest;
 use crate::picture::Picture;
@@ -30,6 +33,27 @@ impl Case {
 
 /// Right outputs, each computed when it is asked for.
 pub type Answers<'a> = Box<dyn Iterator<Item = Vec<u8>> + 'a>;
+
+/// Inputs to try in place of a failing one, the most promising first.
+pub type Smaller<'a> = Box<dyn Iterator<Item = Result<Case>> + 'a>;
+
+/// How a submission may take its input, and what it may use on one case.
+#[derive(Clone, Copy, Debug)]
+pub struct Terms {
+    /// A program that reads standard input.
+    pub stdin: bool,
+    /// A program that takes the input as its one argument.
+    pub argument: bool,
+    /// A function that takes the input as a string.
+    pub function: bool,
+    /// Whether a submission may assume that its input has no final newline.
+    pub newline_is_optional: bool,
+    /// Whether a program may end in an error once it has printed an answer that is not empty.
+    pub may_crash_after_answer: bool,
+    pub time: Duration,
+    pub memory_mib: u64,
+    pub output_mib: u64,
+}
 
 /// Cases and answers are in the challenge's own characters. Only what a user or a
 /// submission wrote is in another [`Alphabet`], so those methods take one.
@@ -63,6 +87,14 @@ pub trait Challenge: Send + Sync {
 
     /// The right output that is most like `output`, in the same alphabet.
     fn nearest(&self, case: &Case, output: &[u8], alphabet: &Alphabet) -> Result<Nearest>;
+
+    fn terms(&self) -> Terms;
+
+    /// The cases that a submission must pass. `exhaustive` adds more after the same first ones.
+    fn suite(&self, seed: u64, exhaustive: bool) -> Result<Suite<'_>>;
+
+    /// Legal inputs that are strictly smaller than `case`, so that shrinking always ends.
+    fn smaller(&self, case: &Case) -> Smaller<'_>;
 
     /// An alphabet in which `output` is right, as close to `tried` as it can be.
     fn infer_alphabet(&self, _case: &Case, _output: &[u8], _tried: &Alphabet) -> Option<Alphabet> {

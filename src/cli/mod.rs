@@ -2,8 +2,12 @@
 
 mod bytes;
 mod diff;
+mod judge;
+mod languages;
 mod options;
 mod print;
+mod progress;
+mod report;
 mod show;
 mod solve;
 mod verify;
@@ -19,6 +23,7 @@ Examples:
   caddie solve bricks grid.txt --picture      draw a covering
   caddie verify bricks grid.txt output.txt    is this output right?
   caddie diff bricks grid.txt output.txt      where is it wrong?
+  caddie judge bricks answer.py               is this answer right on every case?
   caddie bytes answer.py                      how long is this source?
 
 A file named - is standard input, and so is a last file that is left out.
@@ -44,6 +49,10 @@ enum Command {
     Diff(diff::Args),
     /// Count the bytes and characters of sources
     Bytes(bytes::Args),
+    /// Run submissions on a challenge's cases, and shrink any that fails
+    Judge(judge::Args),
+    /// List the languages, which are installed, and how to get the rest
+    Languages(languages::Args),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(caddie completions bash)")]
     Completions { shell: clap_complete::Shell },
@@ -58,7 +67,18 @@ enum Status {
 }
 
 pub fn main() -> ExitCode {
-    let status = run(Cli::parse().command).unwrap_or_else(|error| print::error(&error));
+    // The judge starts copies of caddie as its helpers. They are no part of the command line.
+    let arguments: Vec<_> = std::env::args_os().collect();
+    let result = match &arguments[..] {
+        [_, flag, role] if flag == "--internal" && role == "supervise" => {
+            crate::run::supervise().map(|()| Status::Done)
+        }
+        [_, flag, role, folder] if flag == "--internal" && role == "tidy" => {
+            crate::run::tidy(folder.as_ref()).map(|()| Status::Done)
+        }
+        _ => run(Cli::parse_from(arguments).command),
+    };
+    let status = result.unwrap_or_else(|error| print::error(&error));
     ExitCode::from(status as u8)
 }
 
@@ -69,6 +89,8 @@ fn run(command: Command) -> Result<Status> {
         Command::Verify(args) => verify::run(&args),
         Command::Diff(args) => diff::run(&args),
         Command::Bytes(args) => bytes::run(&args),
+        Command::Judge(args) => judge::run(&args),
+        Command::Languages(args) => languages::run(&args),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "caddie", &mut script);

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Error, Result};
 use serde::Serialize;
+use unicode_width::UnicodeWidthStr;
 
 use super::Status;
 use crate::text;
@@ -48,6 +49,10 @@ pub fn error(error: &Error) -> Status {
     Status::Undecided
 }
 
+pub fn warning(message: &str) {
+    aside("warning", AnsiColor::Yellow, message);
+}
+
 pub fn note(message: &str) {
     aside("note", AnsiColor::Cyan, message);
 }
@@ -63,4 +68,21 @@ pub fn verdict(verdict: Verdict) -> String {
     let colour = if verdict == Verdict::Accepted { AnsiColor::Green } else { AnsiColor::Red };
     let style: Style = colour.on_default().bold();
     format!("{style}{verdict}{style:#}")
+}
+
+/// Prints rows in aligned columns, the first row as a heading. Cells may hold colour codes.
+pub fn table(rows: &[Vec<String>]) -> Result<()> {
+    let width = |cell: &String| anstream::adapter::strip_str(cell).to_string().width();
+    let column_width =
+        |column: usize| rows.iter().filter_map(|row| row.get(column)).map(width).max();
+    let widths: Vec<usize> = (0..).map_while(column_width).collect();
+    for (index, row) in rows.iter().enumerate() {
+        let padded = row
+            .iter()
+            .zip(&widths)
+            .map(|(cell, full)| cell.clone() + &" ".repeat(full - width(cell) + 2));
+        let style = if index == 0 { Style::new().bold() } else { Style::new() };
+        line(format!("{style}{}{style:#}", padded.collect::<String>().trim_end()))?;
+    }
+    Ok(())
 }

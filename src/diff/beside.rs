@@ -12,8 +12,8 @@ use std::ops::Range;
 use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
-use super::{ASIDE, Nearest, RIGHT, WRONG, without_bom};
-use crate::text::{Unit, count, units};
+use super::{ASIDE, Nearest, RIGHT, WRONG};
+use crate::text::{Unit, count, units, without_bom};
 
 /// A text of up to this many rows is shown whole.
 const WHOLE_ROWS: usize = 24;

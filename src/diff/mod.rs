@@ -26,8 +26,3 @@ impl Nearest {
         Self { text, corner: (0, 0) }
     }
 }
-
-/// The output without a leading BOM, which takes up no column.
-pub fn without_bom(output: &[u8]) -> &[u8] {
-    output.strip_prefix("\u{feff}".as_bytes()).unwrap_or(output)
-}

@@ -18,7 +18,7 @@ pub fn count(source: &[u8]) -> Count {
             notes.push(format!("{how} would save {}", text::count(bytes, "byte")));
         }
     };
-    saving(source.len() - crate::diff::without_bom(source).len(), "dropping the BOM");
+    saving(source.len() - text::without_bom(source).len(), "dropping the BOM");
     saving(memchr::memmem::find_iter(source, b"\r\n").count(), "LF in place of CRLF");
     // The CR of a final CRLF is counted above.
     let line_ends = source.iter().rev().take_while(|byte| b"\r\n".contains(byte));

@@ -4,4 +4,4 @@ mod display;
 mod saved;
 
 pub use display::{Unit, count, escape, escape_lines, quote_for_shell, units};
-pub use saved::{Line, SavedText};
+pub use saved::{Line, SavedText, without_bom};

@@ -4,6 +4,8 @@ use std::fmt::Display;
 use std::path::Path;
 
 use anyhow::{Error, Result, anyhow, bail};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 use crate::files;
 
@@ -63,10 +65,59 @@ impl SavedText {
         })
     }
 
+    /// Reads the text as TOML. An error gives the line and shows it, so the key is named.
+    pub fn parse_toml<T: DeserializeOwned>(&self) -> Result<T> {
+        let text = str::from_utf8(&self.bytes).map_err(|error| {
+            self.error_at(error.valid_up_to(), "this is not UTF-8\n  save the file as UTF-8")
+        })?;
+        // A lone CR, which TOML does not allow, keeps its length as an LF.
+        let text = if text.contains('\n') { text.into() } else { text.replace('\r', "\n") };
+        toml::from_str(&text).map_err(|error| {
+            let start = error.span().map_or(0, |span| span.start).min(text.len());
+            let line_start = text.as_bytes()[..start].iter().rposition(|&byte| byte == b'\n');
+            let line =
+                text[line_start.map_or(0, |end| end + 1)..].lines().next().unwrap_or_default();
+            let shown: String = line.trim().chars().take(100).collect();
+            self.error_at(start, format!("{}\n  in: {shown}", error.message().trim_end()))
+        })
+    }
+
+    /// Like [`Self::parse_toml`], but first refuses a `format` other than 1 to `newest`.
+    pub fn parse_versioned_toml<T: DeserializeOwned>(&self, newest: u32) -> Result<T> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            format: Option<toml::Spanned<u32>>,
+        }
+        match self.parse_toml::<Versioned>()?.format {
+            Some(format) if !(1..=newest).contains(format.get_ref()) => {
+                let cause = format!(
+                    "this caddie reads format {newest}, not format {}\n  a newer caddie may read it",
+                    format.get_ref()
+                );
+                Err(self.error_at(format.span().start, cause))
+            }
+            _ => self.parse_toml(),
+        }
+    }
+
+    /// An error at a byte offset in [`Self::bytes`].
+    pub fn error_at(&self, offset: usize, cause: impl Display) -> Error {
+        let before = &self.bytes[..offset.min(self.bytes.len())];
+        let start = memchr::memrchr2(b'\n', b'\r', before).map_or(0, |end| end + 1);
+        let ends = memchr::memchr2_iter(b'\n', b'\r', before);
+        let line = ends.filter(|&end| !self.bytes[end..].starts_with(b"\r\n")).count() + 1;
+        self.error(line, super::units(&before[start..]).count() + 1, cause)
+    }
+
     /// An error in the form `file:line:column: cause`. Both numbers count from 1.
     pub fn error(&self, line: usize, column: usize, cause: impl Display) -> Error {
         anyhow!("{}:{line}:{column}: {cause}", self.name)
     }
+}
+
+/// The bytes after a leading UTF-8 byte order mark, or all of them.
+pub fn without_bom(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
 }
 
 fn from_utf16(name: &str, bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<Vec<u8>> {

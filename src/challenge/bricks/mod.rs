@@ -1,16 +1,20 @@
 //! The bricks challenge: joins its solver and its verifier.
 
+mod cases;
 mod drawing;
 mod input;
 mod nearest;
 mod renaming;
+mod shape;
+mod shrink;
 
 use std::borrow::Cow;
+use std::time::Duration;
 
 use anyhow::Result;
 use caddie_verifier::bricks as verifier;
 
-use super::{Alphabet, Answers, Case, Challenge};
+use super::{Alphabet, Answers, Case, Challenge, Smaller, Suite, Terms};
 use crate::diff::Nearest;
 use crate::picture::Picture;
 use crate::solve::bricks::coverings;
@@ -58,6 +62,27 @@ impl Challenge for Bricks {
 
     fn nearest(&self, case: &Case, output: &[u8], alphabet: &Alphabet) -> Result<Nearest> {
         Ok(nearest::find(&case.input, output, alphabet))
+    }
+
+    fn terms(&self) -> Terms {
+        Terms {
+            stdin: true,
+            argument: true,
+            function: true,
+            newline_is_optional: true,
+            may_crash_after_answer: true,
+            time: Duration::from_secs(5),
+            memory_mib: 512,
+            output_mib: 8,
+        }
+    }
+
+    fn suite(&self, seed: u64, exhaustive: bool) -> Result<Suite<'_>> {
+        Ok(cases::suite(seed, exhaustive))
+    }
+
+    fn smaller(&self, case: &Case) -> Smaller<'_> {
+        Box::new(shrink::smaller(shape::Shape::of(&case.input)).map(|shape| Ok(shape.case())))
     }
 
     fn infer_alphabet(&self, case: &Case, output: &[u8], tried: &Alphabet) -> Option<Alphabet> {

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::{Alphabet, rows};
-use crate::diff::{Nearest, without_bom};
+use crate::diff::Nearest;
 use crate::solve::bricks::coverings;
+use crate::text::without_bom;
 
 /// The rows and columns that a text takes up, counted from 0.
 #[derive(Clone)]

@@ -1,0 +1,37 @@
+//! Measures the release binary against other programs in the same run.
+//!
+//!     cargo bench -- NAME...
+//!
+//! With no name it runs every benchmark. `docs/benchmarks.md` has the figures.
+
+mod bricks;
+mod measure;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use measure::Scorecard;
+
+type Benchmark = fn(&mut Scorecard) -> Result<()>;
+
+const BENCHMARKS: &[(&str, Benchmark)] = &[("bricks", bricks::run)];
+
+fn main() -> Result<ExitCode> {
+    let wanted: Vec<String> =
+        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    if let Some(unknown) =
+        wanted.iter().find(|name| BENCHMARKS.iter().all(|(known, _)| known != name))
+    {
+        let names: Vec<&str> = BENCHMARKS.iter().map(|(name, _)| *name).collect();
+        anyhow::bail!("there is no benchmark '{unknown}'; there are: {}", names.join(", "));
+    }
+    let mut scorecard = Scorecard::default();
+    for (name, run) in BENCHMARKS
+        .iter()
+        .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|it| it == name))
+    {
+        println!("\n{name}");
+        run(&mut scorecard)?;
+    }
+    Ok(if scorecard.has_miss { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}

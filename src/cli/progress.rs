@@ -1,0 +1,30 @@
+//! A progress bar on standard error. It is drawn only on a terminal, and leaves no trace.
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::judge::Progress;
+
+/// A bar that counts `unit`s for the named file.
+pub fn bar(name: &str, unit: &str) -> ProgressBar {
+    let template =
+        format!("{{prefix}} {{wide_bar}} {{human_pos}}/{{human_len}} {unit} {{elapsed}} {{msg}}");
+    let style =
+        ProgressStyle::with_template(&template).unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(0)
+        .with_style(style)
+        .with_prefix(name.to_owned())
+        .with_finish(ProgressFinish::AndClear)
+}
+
+/// Shows the judge's progress until it is dropped.
+pub fn of_judge(name: &str) -> impl Fn(Progress) + Sync + use<> {
+    let bar = bar(name, "cases");
+    move |progress| match progress {
+        Progress::Trying(cases) => {
+            bar.set_position(0);
+            bar.set_length(cases as u64);
+        }
+        Progress::Passed(cases) => bar.inc(cases as u64),
+        Progress::Shrinking => bar.set_message("shrinking"),
+    }
+}

@@ -1,0 +1,152 @@
+//! A source file, with the settings in its sidecar.
+
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::Submission;
+use crate::challenge::{Alphabet, Challenge};
+use crate::files::{self, MIB};
+use crate::run::Languages;
+use crate::text::SavedText;
+
+const SOURCE_LIMIT: u64 = MIB;
+
+/// A time limit: more than nothing, and at most a day.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "f64")]
+pub struct Seconds(f64);
+
+impl Seconds {
+    pub fn duration(self) -> Duration {
+        Duration::from_secs_f64(self.0)
+    }
+}
+
+impl TryFrom<f64> for Seconds {
+    type Error = &'static str;
+
+    fn try_from(seconds: f64) -> Result<Self, Self::Error> {
+        let is_sensible = seconds > 0.0 && seconds <= 86_400.0;
+        is_sensible
+            .then_some(Self(seconds))
+            .ok_or("a time is a number of seconds above 0 and at most 86400")
+    }
+}
+
+impl FromStr for Seconds {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        text.parse().unwrap_or(f64::NAN).try_into()
+    }
+}
+
+/// Options for an interpreter or a compiler: a list, or one string split as a shell would.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "flags are a string or a list of strings")]
+enum Flags {
+    Line(String),
+    Words(Vec<String>),
+}
+
+fn read_flags<'de, D: serde::Deserializer<'de>>(input: D) -> Result<Option<Vec<String>>, D::Error> {
+    match Flags::deserialize(input)? {
+        Flags::Words(words) => Ok(Some(words)),
+        Flags::Line(line) => {
+            Settings::split_flags(&line).map(Some).map_err(serde::de::Error::custom)
+        }
+    }
+}
+
+/// What a sidecar, `NAME.EXT.toml`, may say. The command line can say the same.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Settings {
+    pub language: Option<String>,
+    pub chars: Option<String>,
+    #[serde(deserialize_with = "read_flags")]
+    pub flags: Option<Vec<String>>,
+    pub function: Option<String>,
+    pub encoding: Option<String>,
+    pub time_limit: Option<Seconds>,
+    pub author: Option<String>,
+    pub votes: Option<i64>,
+    pub explanation: Option<String>,
+}
+
+impl Settings {
+    /// Splits flags at spaces, keeping quoted parts together. Nothing is expanded.
+    pub fn split_flags(line: &str) -> Result<Vec<String>> {
+        shlex::split(line).context("the flags have an unclosed quote")
+    }
+
+    /// These settings, with those that they leave out taken from `fallback`.
+    pub fn or(self, fallback: Self) -> Self {
+        Self {
+            language: self.language.or(fallback.language),
+            chars: self.chars.or(fallback.chars),
+            flags: self.flags.or(fallback.flags),
+            function: self.function.or(fallback.function),
+            encoding: self.encoding.or(fallback.encoding),
+            time_limit: self.time_limit.or(fallback.time_limit),
+            author: self.author.or(fallback.author),
+            votes: self.votes.or(fallback.votes),
+            explanation: self.explanation.or(fallback.explanation),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Entry {
+    pub path: PathBuf,
+    pub source: Vec<u8>,
+    pub settings: Settings,
+}
+
+impl Entry {
+    /// Reads a source and its sidecar. `given` wins over the sidecar.
+    pub fn read(path: &Path, given: &Settings) -> Result<Self> {
+        let source = files::read(path, SOURCE_LIMIT)?;
+        let sidecar = Self::sidecar(path);
+        let has_sidecar = !files::is_stdin(path) && sidecar.symlink_metadata().is_ok();
+        let stored = if has_sidecar {
+            SavedText::read(&sidecar)?.parse_toml()?
+        } else {
+            Settings::default()
+        };
+        Ok(Self { path: path.into(), source, settings: given.clone().or(stored) })
+    }
+
+    pub fn sidecar(path: &Path) -> PathBuf {
+        path.with_added_extension("toml")
+    }
+
+    /// The entry as the judge takes it, with its form left for the judge to find.
+    pub fn submission<'a>(
+        &self,
+        languages: &'a Languages,
+        challenge: &dyn Challenge,
+    ) -> Result<Submission<'a>> {
+        let Settings { language, chars, flags, function, time_limit, .. } = self.settings.clone();
+        let flags = flags.unwrap_or_default();
+        ensure!(!flags.iter().any(|flag| flag.contains('\0')), "a flag cannot hold a NUL");
+        Ok(Submission {
+            source: self.source.clone(),
+            language: match language {
+                Some(name) => languages.named(&name)?,
+                None => languages.detect(&self.path, &self.source)?,
+            },
+            flags,
+            alphabet: Alphabet::choose(challenge, chars.as_deref())?,
+            kind: None,
+            channel: None,
+            function,
+            time_limit: time_limit.map(Seconds::duration),
+            memory_limit_mib: None,
+        })
+    }
+}

@@ -1,0 +1,134 @@
+//! Which cases run, and what one run of each consists of.
+
+use std::str::FromStr;
+
+use anyhow::Result;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::Form;
+use crate::challenge::{Case, Suite};
+
+/// An input of this many bytes always runs cold. Warmed-up code is faster and needs less
+/// stack, which could hide a fault that only size brings out.
+const LARGE_INPUT: usize = 1024;
+
+/// One case in each stretch of the suite runs cold. The stretches double between these.
+const SAMPLE_STRETCH: (usize, usize) = (64, 4096);
+
+/// The examples after which a function is called on all those before, in one process.
+const LONGEST_HISTORY: usize = 8;
+
+/// Every `count`-th case, starting with the `number`-th. Both count from 1.
+#[derive(Clone, Copy, Debug)]
+pub struct Shard {
+    number: usize,
+    count: usize,
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let numbers =
+            text.split_once('/').and_then(|(k, n)| Some((k.parse().ok()?, n.parse().ok()?)));
+        let shard = numbers.map(|(number, count)| Self { number, count });
+        shard
+            .filter(|it| (1..=it.count).contains(&it.number))
+            .ok_or("a shard is K/N with K from 1 to N, such as 2/4")
+    }
+}
+
+impl std::fmt::Display for Shard {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}/{}", self.number, self.count)
+    }
+}
+
+const WHOLE: Shard = Shard { number: 1, count: 1 };
+
+/// What is run for one case, starting from a fresh state.
+#[derive(Clone)]
+pub struct Trial {
+    /// The case. A function, which must work more than once, then gets further calls.
+    pub calls: Vec<Case>,
+    pub must_be_cold: bool,
+}
+
+#[derive(Clone)]
+pub struct Plan<'a> {
+    suite: Suite<'a>,
+    seed: u64,
+    shard: Shard,
+    end: usize,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(suite: Suite<'a>, seed: u64, shard: Option<Shard>) -> Self {
+        Self { end: suite.len(), suite, seed, shard: shard.unwrap_or(WHOLE) }
+    }
+
+    pub fn is_shard(&self) -> bool {
+        self.shard.count > 1
+    }
+
+    pub fn whole(&self) -> Self {
+        Self { shard: WHOLE, ..self.clone() }
+    }
+
+    pub fn examples(&self) -> Self {
+        Self { end: self.suite.example_count(), ..self.whole() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.end.saturating_sub(self.shard.number - 1).div_ceil(self.shard.count)
+    }
+
+    /// A trial depends only on the case's place in the whole suite, so it is the same for
+    /// any number of jobs or shards, warm or cold.
+    pub fn trial(&self, position: usize, form: &Form) -> Result<Trial> {
+        let index = position * self.shard.count + self.shard.number - 1;
+        let is_example = index < self.suite.example_count();
+        let mut calls = vec![self.suite.case(index)?];
+        if form.is_function() {
+            if is_example || index.is_multiple_of(4) {
+                calls.push(calls[0].clone());
+            }
+            let history = if is_example { LONGEST_HISTORY } else { usize::from(calls.len() == 1) };
+            for earlier in (index.saturating_sub(history)..index).rev() {
+                calls.push(self.suite.case(earlier)?);
+            }
+        }
+        let must_be_cold =
+            is_example || calls[0].input.len() >= LARGE_INPUT || self.is_sampled(index);
+        Ok(Trial { calls, must_be_cold })
+    }
+
+    fn is_sampled(&self, index: usize) -> bool {
+        let stretch = (index / 4).next_power_of_two().clamp(SAMPLE_STRETCH.0, SAMPLE_STRETCH.1);
+        let mut random = ChaCha8Rng::seed_from_u64(self.seed ^ (index / stretch * stretch) as u64);
+        random.random_range(0..stretch) == index % stretch
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shards_together_run_each_case_once() {
+        let suite = Suite::generated(23, |index| Ok(Case::new([index as u8])));
+        let form = Form { entrance: super::super::form::Entrance::Stdin, keeps_newline: true };
+        for count in [1, 2, 5, 23, 40] {
+            let mut seen = Vec::new();
+            for number in 1..=count {
+                let plan = Plan::new(suite.clone(), 0, Some(Shard { number, count }));
+                seen.extend(
+                    (0..plan.len()).map(|at| plan.trial(at, &form).unwrap().calls[0].input[0]),
+                );
+            }
+            seen.sort_unstable();
+            assert_eq!(seen, (0..23).collect::<Vec<u8>>());
+        }
+    }
+}

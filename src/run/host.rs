@@ -1,0 +1,55 @@
+//! This machine, as a place to run submissions.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use anyhow::Result;
+
+use super::workspace::Workspace;
+use super::{Language, Languages, Runtime, sandbox};
+
+pub struct Host {
+    pub languages: Languages,
+    pub(super) workspace: Workspace,
+    /// Whether to confine submissions as far as the system can.
+    pub(super) confines: bool,
+    runtimes: Mutex<HashMap<String, Arc<Runtime>>>,
+}
+
+impl Host {
+    pub fn new(confines: bool) -> Result<Self> {
+        Ok(Self {
+            languages: Languages::load()?,
+            workspace: Workspace::new()?,
+            confines,
+            runtimes: Mutex::default(),
+        })
+    }
+
+    /// Why the sandbox is wanted but not whole, if that is so.
+    pub fn sandbox_shortcoming(&self) -> Option<&'static str> {
+        sandbox::shortcoming().filter(|_| self.confines)
+    }
+
+    pub fn is_sandboxed(&self) -> bool {
+        self.confines && sandbox::shortcoming().is_none()
+    }
+
+    /// A runtime's message without the names of temporary folders, which change on each run.
+    pub fn without_folders(&self, message: &[u8]) -> Vec<u8> {
+        let root = regex::escape(&self.workspace.root.to_string_lossy());
+        let folder = regex::bytes::Regex::new(&format!("{root}/[[:alnum:]]+/"));
+        folder.map_or(message.into(), |folder| folder.replace_all(message, &b""[..]).into())
+    }
+
+    /// The language's runtime, which is looked for once.
+    pub fn runtime(&self, language: &Language) -> Result<Arc<Runtime>> {
+        let mut known = self.runtimes.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(runtime) = known.get(&language.name) {
+            return Ok(runtime.clone());
+        }
+        let runtime = Arc::new(Runtime::find(language)?);
+        known.insert(language.name.clone(), runtime.clone());
+        Ok(runtime)
+    }
+}

@@ -1,0 +1,217 @@
+//! The language table: the built-in one, extended by a user's file.
+
+use std::collections::BTreeMap;
+use std::env;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use regex::bytes::Regex;
+use serde::Deserialize;
+
+use crate::files;
+use crate::text::{self, SavedText};
+
+const BUILT_IN: &str = include_str!("languages.toml");
+const FORMAT: u32 = 1;
+
+/// Files that the built-in languages put beside a source.
+const SUPPORT: &[(&str, &str)] = &[
+    ("caddie_runner.py", include_str!("support/caddie_runner.py")),
+    ("caddie_vyxal.py", include_str!("support/caddie_vyxal.py")),
+    ("caddie_runner.js", include_str!("support/caddie_runner.js")),
+    ("caddie_runner.rb", include_str!("support/caddie_runner.rb")),
+    ("caddie_runner.pl", include_str!("support/caddie_runner.pl")),
+    ("CaddieLauncher.java", include_str!("support/CaddieLauncher.java")),
+];
+
+/// One entry of the table. `docs/languages.md` describes the keys.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Language {
+    #[serde(skip)]
+    pub name: String,
+    /// The folder of the user's file, if that has a say in this language.
+    #[serde(skip)]
+    home: Option<PathBuf>,
+    pub title: String,
+    pub aliases: Vec<String>,
+    pub extensions: Vec<String>,
+    pub install: String,
+    pub commands: Vec<String>,
+    pub beside: Option<String>,
+    pub search: Vec<String>,
+    pub locate: Vec<String>,
+    pub locate_pattern: Option<Pattern>,
+    pub version: Vec<String>,
+    pub reads: Vec<String>,
+    pub env: BTreeMap<String, String>,
+    pub files: Vec<String>,
+    pub name_pattern: Option<Pattern>,
+    pub compile: Vec<String>,
+    pub check: Vec<String>,
+    pub run: Vec<String>,
+    pub runner: Vec<String>,
+    pub functions: bool,
+    pub extra_seconds: u32,
+    pub extra_mib: u32,
+    pub out_of_memory: Option<Pattern>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Pattern(pub Regex);
+
+impl TryFrom<String> for Pattern {
+    type Error = regex::Error;
+
+    fn try_from(pattern: String) -> Result<Self, Self::Error> {
+        Regex::new(&pattern).map(Self)
+    }
+}
+
+impl Pattern {
+    /// The first group of the first match in which it takes part.
+    pub fn first_group<'a>(&self, text: &'a [u8]) -> Option<&'a [u8]> {
+        self.0.captures_iter(text).find_map(|groups| Some(groups.get(1)?.as_bytes()))
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File<T> {
+    #[serde(rename = "format")]
+    _format: Option<u32>,
+    #[serde(default = "BTreeMap::new")]
+    languages: BTreeMap<String, T>,
+}
+
+/// The user's languages come first, so that their extensions win.
+pub struct Languages(Vec<Language>);
+
+impl Languages {
+    pub fn load() -> Result<Self> {
+        let mut tables = toml::from_str::<File<toml::Table>>(BUILT_IN)?.languages;
+        let path = user_file();
+        let mut custom = Vec::new();
+        if let Some(path) = &path {
+            let file = SavedText::read(path)?;
+            // The first reading finds mistakes while their lines are known; the second merges.
+            file.parse_versioned_toml::<File<Language>>(FORMAT)?;
+            for (name, table) in file.parse_toml::<File<toml::Table>>()?.languages {
+                tables.entry(name.clone()).or_default().extend(table);
+                custom.push(name);
+            }
+        }
+        let mut languages = Vec::new();
+        for (name, table) in tables {
+            let path = path.as_deref().filter(|_| custom.contains(&name));
+            let place = || {
+                format!(
+                    "{}: [languages.{}]",
+                    path.map(files::name).unwrap_or_default(),
+                    text::escape(&name)
+                )
+            };
+            languages.push(Language::new(&name, table, path).with_context(place)?);
+        }
+        languages.sort_by_key(|language| language.home.is_none());
+        Ok(Self(languages))
+    }
+
+    pub fn all(&self) -> &[Language] {
+        &self.0
+    }
+
+    /// The language with this name, title or alias, in any case and spacing.
+    pub fn named(&self, name: &str) -> Result<&Language> {
+        let plain = |name: &str| name.to_lowercase().replace(' ', "");
+        let wanted = plain(name);
+        let by_name = self.0.iter().find(|it| plain(&it.name) == wanted);
+        let by_alias = || {
+            self.0
+                .iter()
+                .find(|it| it.aliases.iter().chain([&it.title]).any(|alias| plain(alias) == wanted))
+        };
+        by_name.or_else(by_alias).with_context(|| {
+            let names: Vec<&str> = self.0.iter().map(|it| it.name.as_str()).collect();
+            format!(
+                "there is no language '{}'\n  the languages are: {}",
+                text::escape(name),
+                names.join(", ")
+            )
+        })
+    }
+
+    /// The language that a source's shebang names, or else its extension.
+    pub fn detect(&self, path: &Path, source: &[u8]) -> Result<&Language> {
+        let by_shebang = interpreter(source).and_then(|program| {
+            // python3.11 is python3, and lua5.4 is lua.
+            let shorter = [
+                program,
+                program.split('.').next()?,
+                program.trim_end_matches(|c: char| !c.is_alphabetic()),
+            ];
+            shorter.into_iter().find_map(|name| self.named(name).ok())
+        });
+        let extension = path.extension().unwrap_or_default();
+        let by_extension = || {
+            self.0
+                .iter()
+                .find(|it| it.extensions.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+        };
+        by_shebang.or_else(by_extension).context(
+            "cannot tell the language from the extension or a shebang\n  name it with --lang; `caddie languages` lists them",
+        )
+    }
+}
+
+impl Language {
+    fn new(name: &str, table: toml::Table, user_file: Option<&Path>) -> Result<Self> {
+        let mut language: Self = table.try_into()?;
+        language.name = name.into();
+        language.home = user_file.and_then(Path::parent).map(Into::into);
+        if language.title.is_empty() {
+            language.title = name.into();
+        }
+        language.extensions.iter_mut().for_each(|it| *it = it.trim_start_matches('.').into());
+        ensure!(!language.commands.is_empty(), "`commands` must name the interpreter or compiler");
+        ensure!(!language.run.is_empty(), "`run` must give the command that runs a program");
+        ensure!(!language.functions || !language.runner.is_empty(), "`functions` needs a `runner`");
+        ensure!(
+            !language.extensions.iter().any(|it| it.contains('/')),
+            "an extension cannot hold a '/'"
+        );
+        Ok(language)
+    }
+
+    /// One of `files`: from beside the user's language file, or else built in.
+    pub(super) fn support_file(&self, name: &str) -> Result<Vec<u8>> {
+        let own = self.home.as_ref().map(|home| home.join(name));
+        match (own, SUPPORT.iter().find(|(known, _)| *known == name)) {
+            (Some(path), built_in) if path.exists() || built_in.is_none() => {
+                files::read(&path, files::FILE_LIMIT)
+            }
+            (_, Some((_, text))) => Ok(text.as_bytes().into()),
+            _ => bail!("there is no support file '{}'", text::escape(name)),
+        }
+    }
+}
+
+/// `$CADDIE_LANGUAGES`, or `caddie/languages.toml` in the configuration folder if it is there.
+fn user_file() -> Option<PathBuf> {
+    let variable = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+    variable("CADDIE_LANGUAGES").or_else(|| {
+        let folder =
+            variable("XDG_CONFIG_HOME").or_else(|| Some(variable("HOME")?.join(".config")))?;
+        Some(folder.join("caddie/languages.toml")).filter(|path| path.exists())
+    })
+}
+
+/// The program that a `#!` line runs, seen through `env`.
+fn interpreter(source: &[u8]) -> Option<&str> {
+    let line =
+        text::without_bom(source).strip_prefix(b"#!")?.split(|&byte| byte == b'\n').next()?;
+    let mut programs =
+        str::from_utf8(line).ok()?.split_whitespace().filter_map(|word| word.rsplit('/').next());
+    programs.find(|word| *word != "env" && !word.starts_with('-') && !word.contains('='))
+}

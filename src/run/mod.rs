@@ -1,0 +1,30 @@
+//! Builds and runs other people's code. It returns facts, never verdicts.
+//!
+//! ```text
+//! caddie --pipes--> supervisor --> a cold run: one process for one case
+//!                   supervisor --> a runner: one process for many requests
+//! ```
+//!
+//! A [`Host`] finds runtimes and builds a [`Program`]. A [`Worker`] is one supervisor
+//! process with a scratch folder: it takes [`Request`]s and gives an [`Outcome`] for each.
+
+mod host;
+mod language;
+mod program;
+mod protocol;
+mod runtime;
+mod sandbox;
+mod supervisor;
+#[allow(unsafe_code)]
+mod sys;
+mod worker;
+mod workspace;
+
+pub use host::Host;
+pub use language::{Language, Languages};
+pub use program::{Build, Program};
+pub use protocol::{Ending, Limit, Limits, Outcome, PROCESS_LIMIT, Reply, Request};
+pub use runtime::Runtime;
+pub use supervisor::supervise;
+pub use worker::Worker;
+pub use workspace::tidy;

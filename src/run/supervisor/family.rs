@@ -1,0 +1,135 @@
+//! A child with all its descendants: finding them, and ending them.
+
+use std::fs;
+use std::io;
+use std::os::unix::process::ExitStatusExt;
+use std::time::Duration;
+
+use rustix::process::{Pid, Signal, getpid, kill_process, kill_process_group};
+
+use super::meter::Usage;
+use crate::run::protocol::Ending;
+use crate::run::sys::{Wait, reap};
+
+/// A supervisor has one family at a time, so every child of this process belongs to it.
+pub struct Family {
+    leader: Pid,
+    leader_ending: Option<Ending>,
+    spent: Usage,
+    is_ended: bool,
+}
+
+/// Makes this process the parent of any descendant that loses its own.
+pub fn adopt_orphans() -> io::Result<()> {
+    #[cfg(target_os = "linux")]
+    rustix::process::set_child_subreaper(Some(getpid()))?;
+    Ok(())
+}
+
+impl Family {
+    pub fn new(leader: Pid) -> Self {
+        Self { leader, leader_ending: None, spent: Usage::default(), is_ended: false }
+    }
+
+    /// What the members that have been collected used.
+    pub fn spent(&self) -> Usage {
+        self.spent
+    }
+
+    /// How the first process ended, if it has.
+    pub fn leader_ending(&mut self) -> Option<Ending> {
+        self.collect();
+        self.leader_ending.clone()
+    }
+
+    /// Kills every member, and waits until the last has gone.
+    pub fn end(&mut self) -> Usage {
+        if !std::mem::replace(&mut self.is_ended, true) {
+            // Without /proc, the leader's group is all that can be found.
+            if self.leader_ending.is_none() || cfg!(not(target_os = "linux")) {
+                kill_with_group(self.leader);
+            }
+            // Each death hands that process's children to us, so this reaches them all.
+            while self.collect() {
+                children_of(getpid()).into_iter().for_each(kill_with_group);
+                std::thread::sleep(Duration::from_micros(100));
+            }
+        }
+        self.spent
+    }
+
+    /// Collects the members that have ended, and says whether any is left.
+    fn collect(&mut self) -> bool {
+        loop {
+            let member = match reap() {
+                Wait::Reaped(member) => member,
+                Wait::StillRunning => return true,
+                Wait::NoChildren => return false,
+            };
+            self.spent.cpu += member.cpu;
+            self.spent.memory = self.spent.memory.max(member.peak_memory);
+            if member.pid == self.leader && self.leader_ending.is_none() {
+                let status = member.status;
+                self.leader_ending =
+                    status.code().map(Ending::Exited).or(status.signal().map(Ending::Signalled));
+            }
+        }
+    }
+}
+
+impl Drop for Family {
+    fn drop(&mut self) {
+        self.end();
+    }
+}
+
+/// `pid` is a child that has not been collected, so the number cannot be another's.
+fn kill_with_group(pid: Pid) {
+    // Killing a whole group at once stops members that fork as fast as they are found.
+    if let Ok(group) = rustix::process::getpgid(Some(pid))
+        && is_ours(group)
+    {
+        let _ = kill_process_group(group, Signal::KILL);
+    }
+    let _ = kill_process(pid, Signal::KILL);
+}
+
+/// A supervisor leads its own session, so each group that a descendant can join holds
+/// only descendants, except for the supervisor's own.
+fn is_ours(group: Pid) -> bool {
+    group != getpid()
+}
+
+/// The `/proc` folder of each thread of a process.
+pub fn threads_of(pid: Pid) -> Vec<std::path::PathBuf> {
+    let entries =
+        fs::read_dir(format!("/proc/{}/task", pid.as_raw_nonzero())).into_iter().flatten();
+    entries.flatten().map(|entry| entry.path()).collect()
+}
+
+pub fn children_of(parent: Pid) -> Vec<Pid> {
+    let parse = |word: &str| Pid::from_raw(word.parse().ok()?);
+    let mut children = Vec::new();
+    if fs::exists("/proc/thread-self/children").unwrap_or(false) {
+        for thread in threads_of(parent) {
+            let list = fs::read_to_string(thread.join("children")).unwrap_or_default();
+            children.extend(list.split_whitespace().filter_map(parse));
+        }
+        return children;
+    }
+    // A kernel built without that file: ask every process for its parent.
+    for entry in fs::read_dir("/proc").into_iter().flatten().flatten() {
+        let Some(pid) = entry.file_name().to_str().and_then(parse) else { continue };
+        if stat_fields(&entry.path()).get(1).and_then(|field| parse(field)) == Some(parent) {
+            children.push(pid);
+        }
+    }
+    children
+}
+
+/// The fields of a `stat` file from the third, the state, on. See proc_pid_stat(5).
+pub fn stat_fields(folder: &std::path::Path) -> Vec<String> {
+    let bytes = fs::read(folder.join("stat")).unwrap_or_default();
+    let after_name = bytes.rsplit(|&byte| byte == b')').next().unwrap_or_default();
+    String::from_utf8_lossy(after_name).split_whitespace().map(String::from).collect()
+}

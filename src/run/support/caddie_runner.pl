@@ -1,0 +1,212 @@
+# Caddie's runner for Perl: caddie_runner.pl SOURCE [FLAG...].
+#
+# docs/languages.md describes the requests. Everything runs in this process. The source is
+# wrapped in the text that perl's own switches add, and package main is emptied between
+# cases. It is evaluated anew each time, which also renews its lexicals and flip-flops.
+
+# This comes first, so that the source sees no pragma or lexical of ours.
+sub CaddieRunner::evaluate { return eval shift }    ## no critic
+
+package CaddieRunner;    ## no critic (RequireFilenameMatchesPackage)
+
+use strict;
+use warnings;
+use B ();
+
+my ($path, @flags) = @ARGV;
+my $BARE = '-';
+# What an eval cannot do as a fresh perl does.
+my $NEEDS_PROCESS = qr/\b(?:__END__|__DATA__|INIT|CHECK|CORE|DESTROY|POSIX|fork|exec|alarm|close|open|binmode|chdir|caller|tie|dump|kill|srand|ENV|SIG|package)\b|\w::\w+\s*=[^=~]|\*\W\s*=[^=]/;
+
+open my $requests, '<&=', 3 or die "no requests: $!";    ## no critic (RequireBriefOpen)
+open my $replies,  '>&=', 4 or die "no replies: $!";     ## no critic (RequireBriefOpen)
+
+my ($source, %switch, $function, %at_start, @shared);
+our ($status, $finished, $bare);
+
+sub receive {
+    sysread $requests, my $data, 1 << 16 or CORE::exit 0;
+    my ($verb, $length, $payload) = $data =~ /\A(\w+) (\d+)\n(.*)/s;
+    while (length $payload < $length) {
+        sysread $requests, $payload, 1 << 16, length $payload or CORE::exit 0;
+    }
+    return $verb, $payload;
+}
+
+sub reply {
+    my ($kind, $payload) = (@_, '');
+    utf8::downgrade($payload, 1) or utf8::encode($payload);
+    my $message = "$kind " . length($payload) . "\n$payload";
+    substr $message, 0, syswrite($replies, $message) // CORE::exit(0), '' while length $message;
+    return;
+}
+
+# Works out what the switches do. It is false if one of them is beyond this runner.
+sub take_switches {
+    my @words = @_;
+    %switch = (separator => "\n", prelude => '');
+    for my $word (@words) {
+        $word =~ s/\A-// or return 0;
+        while (length $word) {
+            if    ($word =~ s/\A([np])//)      { $switch{$1} = 1 }
+            elsif ($word =~ s/\Aa//)           { $switch{split} //= q{' '} }
+            elsif ($word =~ s/\Aw//)           { $switch{warn} = 1 }
+            elsif ($word =~ s/\Ag//)           { $switch{separator} = undef }
+            elsif ($word =~ s/\A(0[0-7]{0,3})(?!x)//) {
+                $switch{separator} = oct $1 > 255 ? undef : oct $1 == 0 && length $1 > 1 ? '' : chr oct $1;
+            }
+            elsif ($word =~ s/\Al(0?[0-7]{0,3})//) {
+                my $default = ($switch{separator} // "\n") eq '' ? "\n\n" : $switch{separator};
+                @switch{qw(chomp terminator)} = (1, length $1 ? chr oct $1 : $default);
+            }
+            elsif ($word =~ s/\AF(\S*)\z//) {
+                my $pattern = $1;
+                $switch{split} = $pattern =~ m{\A(["'/]).*\1} ? $pattern : "q\0$pattern\0";
+            }
+            elsif ($word =~ s/\AM([\w:.]+)=(.*)//s) { $switch{prelude} .= "use $1 split(/,/,q\0$2\0);" }
+            elsif ($word =~ s/\AM(\w.*)//s)         { $switch{prelude} .= "use $1;" }
+            else                                    { return 0 }
+        }
+    }
+    return 1;
+}
+
+sub read_source {
+    open my $file, '<:raw', $path or return 'cold';
+    $source = do { local $/ = undef; <$file> } =~ s/\A\xef\xbb\xbf//r;
+    close $file;
+    my ($line) = $source =~ /\A#!.*?perl\S*(.*)/;
+    return take_switches(@flags, split ' ', $line // '') ? 'text' : 'cold';
+}
+
+# Puts package main and the special variables back as they are in a new perl.
+## no critic (RequireLocalizedPunctuationVars, ProhibitOneArgSelect)
+sub restore {
+    delete @main::{ grep { !$at_start{$_} && !/::\z/ } keys %main:: };
+    for my $glob (@shared) {
+        @{ *{$glob}{ARRAY} } = () if *{$glob}{ARRAY};
+        %{ *{$glob}{HASH} }  = () if *{$glob}{HASH};
+    }
+    # Reading ARGV to its end is the only way to make it start again.
+    $/ = undef;
+    1 while <ARGV>;
+    seek STDIN, 0, 0;
+    select STDOUT;
+    ($_, $,, $", $;, $., $|, $=, $-, $%, $:, $~, $^) = (undef, undef, ' ', "\034", 0, 0, 60, 0, 0, " \n-", 'STDOUT', 'STDOUT_TOP');
+    ($^A, $^L, $^F, $^W, $?, $!, $0, $ARGV) = ('', "\f", 2, $switch{warn} // 0, 0, 0, $path, undef);
+    ($/, $\) = @switch{qw(separator terminator)};
+    return;
+}
+
+sub flush {
+    select STDOUT;
+    local $| = 1;
+    return;
+}
+## use critic
+
+sub wrapped {
+    my ($before, $text, $after) = @_;
+    return qq{package main;$switch{prelude}$before\n#line 1 "$path"\n$text\n$after};
+}
+
+# Runs code that may call exit, and says whether it came to its end.
+sub survives {
+    my ($code) = @_;
+    EXIT: {
+        return $code->();
+    }
+    return 0;
+}
+
+sub run_program {
+    my @arguments = @_;
+    return 'cold' if $source =~ $NEEDS_PROCESS;
+    my ($head, $tail) = ('', '');
+    if ($switch{p} || $switch{n} || $switch{split}) {
+        $head = 'LINE: while (<>) {' . ($switch{chomp} ? 'chomp;' : '');
+        $head .= "our \@F=split($switch{split});" if $switch{split};
+        $tail = $switch{p} ? ';}continue{print or die}' : ';}';
+    }
+    restore();
+    @ARGV = @arguments;    ## no critic (RequireLocalizedPunctuationVars)
+    ($status, $finished) = (0, 0);
+    if (survives(sub { evaluate(wrapped($head, $source, $tail . ';$CaddieRunner::finished=1')); 1 })) {
+        # A return outside any sub ends an eval quietly, but is an error in a program.
+        return 'cold' unless $finished || length $@;
+        $status = 255 unless $finished;
+    }
+    if (B::end_av->isa('B::AV')) {
+        my @blocks = map { $_->object_2svref } B::end_av->ARRAY;
+        @{ B::end_av->object_2svref } = ();
+        for my $block (@blocks) {
+            local $? = $status;
+            survives(sub { $status = eval { $block->(); 1 } ? $? : 255 });
+        }
+    }
+    return 'exit', $status & 255;
+}
+
+# Runs the source, and gives its subs by name.
+sub load_functions {
+    restore();
+    $bare = undef;
+    my $text = $source =~ s/\A(\s*(?:#.*\n\s*)*)(?=sub\s*[{(])/$1\$CaddieRunner::bare=/r;
+    my $result = evaluate(wrapped('', $text, ''));
+    die $@ if length $@;    ## no critic (RequireCarping)
+    my %found = ($BARE => $bare // $result);
+    for my $name (grep { /\A\w+\z/ } keys %main::) {
+        no strict 'refs';    ## no critic (ProhibitNoStrict)
+        $found{$name} = main->can($name) if defined &{"main::$name"};
+        $found{"\$$name"} = ${"main::$name"} if $name !~ /\A\d/ && ref ${"main::$name"};
+    }
+    return map { $_ => $found{$_} } grep { ref $found{$_} eq 'CODE' } keys %found;
+}
+
+# A line for each function: its name, then the names that it uses.
+sub list_functions {
+    require B::Deparse;
+    my %found = load_functions();
+    my (%name_of, @lines);
+    for my $name (reverse sort keys %found) {
+        $name_of{ $found{$name} } //= $name if B::svref_2object($found{$name})->FILE eq $path;
+    }
+    local ($/, $\, $,, $") = ("\n", undef, undef, ' ');
+    for my $name (sort values %name_of) {
+        my @used = B::Deparse->new->coderef2text($found{$name}) =~ /(\$?\w+)/g;
+        push @lines, join ' ', $name, map { $name_of{ $found{$_} // '' } // $_ } @used;
+    }
+    return join "\n", @lines;
+}
+
+sub answer {
+    my ($verb, $payload) = @_;
+    return read_source()            if $verb eq 'source';
+    return run_program()            if $verb eq 'stdin';
+    return run_program($payload)    if $verb eq 'argv';
+    return 'text', list_functions() if $verb eq 'inspect';
+    if ($verb eq 'load') {
+        $function = { load_functions() }->{$payload} // die "there is no sub $payload\n";
+        return 'text';
+    }
+    return 'cold' if $verb ne 'call';
+    my $result = $function->($payload);
+    return ref $result ? ('other', ref($result) . ' reference') : ('text', $result || '');
+}
+
+{
+    no warnings qw(exiting once);    ## no critic (ProhibitNoWarnings)
+    *CORE::GLOBAL::exit = sub : prototype(;$) { $status = int($_[0] // 0); last EXIT };
+}
+%at_start = map { $_ => 1 } grep { !/\A[ab]\z/ } keys %main::;
+@shared = map { \$main::{$_} } grep { /\A(?:[^\w\x00-\x1f!+-]|_|ARGV|0)\z/ } keys %at_start;
+
+my ($verb, $payload) = ('source', '');
+while (1) {
+    my @answer;
+    survives(sub { @answer = eval { answer($verb, $payload) } or syswrite STDERR, $@; 1 })
+        or syswrite STDERR, "exit was called\n";
+    flush();
+    reply(@answer ? @answer : 'threw');
+    ($verb, $payload) = receive();
+}

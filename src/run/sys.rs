@@ -1,0 +1,191 @@
+//! The system calls that no safe crate offers. All of caddie's `unsafe` is here.
+
+use std::ffi::{CString, OsString, c_char, c_int};
+use std::io;
+use std::os::fd::{AsRawFd, BorrowedFd, RawFd};
+use std::os::unix::ffi::OsStrExt;
+use std::time::Duration;
+
+use rustix::process::{Pid, Resource, Rlimit};
+
+/// A list of strings as `execve` takes it.
+pub struct CStrings {
+    _strings: Vec<CString>,
+    pointers: Vec<*const c_char>,
+}
+
+impl CStrings {
+    pub fn new(words: &[OsString]) -> io::Result<Self> {
+        let strings = words
+            .iter()
+            .map(|word| CString::new(word.as_bytes()))
+            .collect::<Result<Vec<_>, _>>()?;
+        let pointers =
+            strings.iter().map(|string| string.as_ptr()).chain([std::ptr::null()]).collect();
+        Ok(Self { _strings: strings, pointers })
+    }
+}
+
+/// Everything that a child needs between `fork` and `exec`, where it may not allocate.
+pub struct Launch<'a> {
+    /// Its first word is the path of the program.
+    pub command: &'a CStrings,
+    pub environment: &'a CStrings,
+    /// These become descriptors 0, 1, 2 and so on. See [`reserve_low_descriptors`].
+    pub descriptors: &'a [BorrowedFd<'a>],
+    pub resource_limits: &'a [(Resource, u64)],
+    /// A Landlock ruleset to enter.
+    pub ruleset: Option<BorrowedFd<'a>>,
+}
+
+impl Launch<'_> {
+    /// Becomes the program. It returns only on failure, with the error number.
+    fn exec(&self) -> c_int {
+        let errno = || io::Error::last_os_error().raw_os_error().unwrap_or(libc::EINVAL);
+        for &(resource, value) in self.resource_limits {
+            // This fails only where a stricter limit is already in force.
+            let _ = rustix::process::setrlimit(
+                resource,
+                Rlimit { current: Some(value), maximum: Some(value) },
+            );
+        }
+        // SAFETY: each call is async-signal-safe, and takes only numbers or the
+        // null-terminated lists that `CStrings` keeps alive.
+        unsafe {
+            libc::setpgid(0, 0);
+            // Rust ignores SIGPIPE, and a child would inherit that.
+            libc::signal(libc::SIGPIPE, libc::SIG_DFL);
+            for (number, descriptor) in (0..).zip(self.descriptors) {
+                if libc::dup2(descriptor.as_raw_fd(), number) < 0 {
+                    return errno();
+                }
+            }
+            #[cfg(target_os = "linux")]
+            {
+                libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong);
+                if let Some(ruleset) = self.ruleset
+                    && libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) != 0
+                {
+                    return errno();
+                }
+            }
+            let command = self.command.pointers.as_ptr();
+            libc::execve(*command, command, self.environment.pointers.as_ptr());
+        }
+        errno()
+    }
+
+    /// Starts the child as the leader of a new process group.
+    ///
+    /// The child borrows this process's memory until its `exec`, as in `posix_spawn`,
+    /// which saves copying page tables but, unlike `posix_spawn`, can enter a sandbox.
+    #[cfg(target_os = "linux")]
+    pub fn spawn(&self) -> io::Result<Pid> {
+        struct Shared<'a>(&'a Launch<'a>, c_int);
+        extern "C" fn child(shared: *mut libc::c_void) -> c_int {
+            // SAFETY: this is the `Shared` below, whose owner is suspended until we exec or exit.
+            let shared = unsafe { &mut *shared.cast::<Shared>() };
+            shared.1 = shared.0.exec();
+            127
+        }
+        let mut stack = std::mem::MaybeUninit::<[u128; 4096]>::uninit();
+        let mut shared = Shared(self, 0);
+        let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
+        // SAFETY: the stack is aligned, grows down from its end, and outlives the child's
+        // use of it, because CLONE_VFORK suspends the only thread of this process.
+        let pid = unsafe {
+            libc::clone(child, stack.as_mut_ptr().add(1).cast(), flags, (&raw mut shared).cast())
+        };
+        let pid = checked_pid(pid)?;
+        if shared.1 != 0 {
+            rustix::process::waitpid(Some(pid), rustix::process::WaitOptions::empty())?;
+            return Err(io::Error::from_raw_os_error(shared.1));
+        }
+        Ok(pid)
+    }
+
+    /// Starts the child as the leader of a new process group.
+    #[cfg(not(target_os = "linux"))]
+    pub fn spawn(&self) -> io::Result<Pid> {
+        use std::io::Read;
+        let (mut failures, report) = io::pipe()?;
+        // SAFETY: this process has one thread, and the child only execs or exits.
+        let pid = unsafe { libc::fork() };
+        if pid == 0 {
+            let _ = rustix::io::write(&report, &self.exec().to_ne_bytes());
+            // SAFETY: `_exit` runs none of the parent's clean-up.
+            unsafe { libc::_exit(127) }
+        }
+        let pid = checked_pid(pid)?;
+        drop(report);
+        let mut errno = [0; 4];
+        if failures.read_exact(&mut errno).is_ok() {
+            rustix::process::waitpid(Some(pid), rustix::process::WaitOptions::empty())?;
+            return Err(io::Error::from_raw_os_error(c_int::from_ne_bytes(errno)));
+        }
+        Ok(pid)
+    }
+}
+
+fn checked_pid(pid: libc::pid_t) -> io::Result<Pid> {
+    Pid::from_raw(pid.max(0)).ok_or_else(io::Error::last_os_error)
+}
+
+/// A child that has ended, with what it and the children it waited for had used.
+pub struct Reaped {
+    pub pid: Pid,
+    pub status: std::process::ExitStatus,
+    pub cpu: Duration,
+    pub peak_memory: u64,
+}
+
+pub enum Wait {
+    Reaped(Reaped),
+    StillRunning,
+    NoChildren,
+}
+
+/// Collects any one child that has ended, without blocking.
+pub fn reap() -> Wait {
+    use std::os::unix::process::ExitStatusExt;
+    let mut status = 0;
+    // SAFETY: all zeros is a valid `rusage`, and both pointers are to locals.
+    let (pid, usage) = unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        (libc::wait4(-1, &mut status, libc::WNOHANG, &mut usage), usage)
+    };
+    let time = |t: libc::timeval| {
+        Duration::from_secs(t.tv_sec as u64) + Duration::from_micros(t.tv_usec as u64)
+    };
+    let memory_unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
+    match checked_pid(pid) {
+        Ok(pid) => Wait::Reaped(Reaped {
+            pid,
+            status: ExitStatusExt::from_raw(status),
+            cpu: time(usage.ru_utime) + time(usage.ru_stime),
+            peak_memory: usage.ru_maxrss as u64 * memory_unit,
+        }),
+        Err(_) if pid == 0 => Wait::StillRunning,
+        Err(_) => Wait::NoChildren,
+    }
+}
+
+/// Closes what caddie's caller left open, so that no submission inherits it, and fills
+/// descriptors 3 and 4, so that setting up a child's 0 to 4 overwrites none that it needs.
+///
+/// Call it first, while no Rust value owns a descriptor above 2.
+pub fn reserve_low_descriptors() -> io::Result<()> {
+    let names = std::fs::read_dir("/dev/fd")?
+        .filter_map(|entry| entry.ok()?.file_name().into_string().ok());
+    let open: Vec<RawFd> = names.filter_map(|name| name.parse().ok()).collect();
+    // SAFETY: nothing owns these descriptors, as the caller promises.
+    unsafe {
+        for descriptor in open.into_iter().filter(|&descriptor| descriptor > 2) {
+            libc::close(descriptor);
+        }
+        for _ in 3..=4 {
+            libc::fcntl(0, libc::F_DUPFD_CLOEXEC, 3);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,98 @@
+//! Caddie's end of one supervisor.
+
+use std::io::BufReader;
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStdin, ChildStdout, Stdio};
+
+use anyhow::{Context, Result, anyhow};
+use tempfile::TempDir;
+
+use super::protocol::{self, Outcome, Outcomes, Request, Setup};
+use super::workspace::own_program;
+
+const LOST: &str = "the process that watches the submission ended unexpectedly";
+
+/// The most requests that are sent at once.
+const BATCH: usize = 256;
+
+pub struct Worker {
+    requests: ChildStdin,
+    outcomes: BufReader<ChildStdout>,
+    // Fields drop in order: the supervisor ends when its pipes close, and then its folder can go.
+    _supervisor: Awaited,
+    _scratch: Option<TempDir>,
+}
+
+struct Awaited(Child);
+
+impl Drop for Awaited {
+    fn drop(&mut self) {
+        let _ = self.0.wait();
+    }
+}
+
+/// Where and how a worker's children run.
+pub(super) struct Surroundings<'a> {
+    pub sandbox: bool,
+    pub scratch: &'a Path,
+    pub readable: Vec<PathBuf>,
+    pub environment: Vec<std::ffi::OsString>,
+}
+
+impl Worker {
+    pub(super) fn start(surroundings: Surroundings) -> Result<Self> {
+        let mut command = own_program()?;
+        command.arg("supervise").env_clear().stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut child = command.spawn().context("cannot start a second caddie process")?;
+        let (requests, outcomes) = child.stdin.take().zip(child.stdout.take()).context(LOST)?;
+        let mut worker = Self {
+            requests,
+            outcomes: BufReader::new(outcomes),
+            _supervisor: Awaited(child),
+            _scratch: None,
+        };
+        let Surroundings { sandbox, scratch, readable, environment } = surroundings;
+        let readable = readable.into_iter().map(Into::into).collect();
+        let setup = Setup { sandbox, scratch: scratch.into(), readable, environment };
+        protocol::send(&mut worker.requests, &setup).context(LOST)?;
+        protocol::receive::<Result<(), String>>(&mut worker.outcomes)
+            .context(LOST)?
+            .map_err(|error| anyhow!(error))?;
+        Ok(worker)
+    }
+
+    /// Makes the worker remove `scratch` when it is dropped.
+    pub(super) fn owning(self, scratch: TempDir) -> Self {
+        Self { _scratch: Some(scratch), ..self }
+    }
+
+    pub fn run(&mut self, request: Request) -> Result<Outcome> {
+        self.run_each(&[request]).next().context(LOST)?
+    }
+
+    /// The outcome of each request, in order. Requests go in batches as outcomes are taken,
+    /// so a few more may have been run than were asked for.
+    pub fn run_each<'a>(
+        &'a mut self,
+        mut requests: &'a [Request],
+    ) -> impl Iterator<Item = Result<Outcome>> + 'a {
+        let mut ready = Vec::new().into_iter();
+        std::iter::from_fn(move || {
+            if ready.len() == 0 && !requests.is_empty() {
+                match self.exchange(&requests[..requests.len().min(BATCH)]) {
+                    Ok(outcomes) => ready = outcomes.into_iter(),
+                    Err(error) => return Some(Err(error)),
+                }
+                requests = &requests[ready.len()..];
+            }
+            ready.next().map(Ok)
+        })
+    }
+
+    fn exchange(&mut self, batch: &[Request]) -> Result<Vec<Outcome>> {
+        protocol::send(&mut self.requests, batch).context(LOST)?;
+        protocol::receive::<Outcomes>(&mut self.outcomes)
+            .context(LOST)?
+            .map_err(|error| anyhow!(error))
+    }
+}

@@ -1,0 +1,4 @@
+//! Drives the `caddie` binary as a user would.
+
+mod support;
+mod verify;
