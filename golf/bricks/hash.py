@@ -1,0 +1,1 @@
+lambda s:(R:=(1,0,w:=s.find('\n')+1,w+1))[all('d'in(r:=''.join(min(c,chr(~hash((*(c<(' '*k+s)[(i-i//w%2*w&-2)+d:]for d in R),))%60^96))for i,c in enumerate(s,k)))for k in R)]*r
