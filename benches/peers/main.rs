@@ -4,6 +4,7 @@
 //!
 //! With no name it runs every benchmark. `docs/benchmarks.md` has the figures.
 
+mod boards;
 mod bricks;
 mod measure;
 
@@ -14,7 +15,12 @@ use measure::Scorecard;
 
 type Benchmark = fn(&mut Scorecard) -> Result<()>;
 
-const BENCHMARKS: &[(&str, Benchmark)] = &[("bricks", bricks::run)];
+const BENCHMARKS: &[(&str, Benchmark)] = &[
+    ("bricks", bricks::run),
+    ("boardcover", boards::boardcover),
+    ("blokus", boards::blokus),
+    ("hardest-blokus", boards::hardest_blokus),
+];
 
 fn main() -> Result<ExitCode> {
     let wanted: Vec<String> =

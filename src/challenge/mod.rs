@@ -1,6 +1,7 @@
 //! The one trait through which every command sees a challenge.
 
 mod alphabet;
+mod boards;
 mod bricks;
 mod suite;
 
@@ -55,6 +56,9 @@ pub struct Terms {
     pub output_mib: u64,
 }
 
+/// Is told the share of a long task that is done, from 0 to 1.
+pub type Progress<'a> = &'a (dyn Fn(f64) + Sync);
+
 /// Cases and answers are in the challenge's own characters. Only what a user or a
 /// submission wrote is in another [`Alphabet`], so those methods take one.
 ///
@@ -77,10 +81,10 @@ pub trait Challenge: Send + Sync {
     fn read_input(&self, file: &SavedText, alphabet: &Alphabet) -> Result<Case>;
 
     /// The right outputs. There are none where the rules ask for nothing to be printed.
-    fn solve<'a>(&'a self, case: &'a Case) -> Result<Answers<'a>>;
+    fn solve<'a>(&'a self, case: &'a Case, progress: Progress) -> Result<Answers<'a>>;
 
     /// A picture for each answer of [`Self::solve`], or for the first only.
-    fn pictures(&self, case: &Case, all: bool) -> Result<Vec<Picture>>;
+    fn pictures(&self, case: &Case, all: bool, progress: Progress) -> Result<Vec<Picture>>;
 
     /// Why `output` is not right, or `None` if it is.
     fn check(&self, case: &Case, output: &[u8], alphabet: &Alphabet) -> Result<Option<Rejection>>;
@@ -103,7 +107,11 @@ pub trait Challenge: Send + Sync {
 }
 
 pub fn built_in() -> Vec<Box<dyn Challenge>> {
-    vec![Box::new(bricks::Bricks)]
+    vec![
+        Box::new(bricks::Bricks),
+        Box::new(boards::Boards(boards::Boardcover)),
+        Box::new(boards::Boards(boards::Blokus)),
+    ]
 }
 
 /// The challenge that a CHALLENGE argument names.

@@ -1,5 +1,8 @@
 //! A progress bar on standard error. It is drawn only on a terminal, and leaves no trace.
 
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::judge::Progress;
@@ -26,5 +29,17 @@ pub fn of_judge(name: &str) -> impl Fn(Progress) + Sync + use<> {
         }
         Progress::Passed(cases) => bar.inc(cases as u64),
         Progress::Shrinking => bar.set_message("shrinking"),
+    }
+}
+
+/// Shows the share of a solve that is done, once it has taken a moment, until it is dropped.
+pub fn of_solver() -> impl Fn(f64) + Sync {
+    let (start, shown) = (Instant::now(), OnceLock::new());
+    move |share| {
+        if start.elapsed() > Duration::from_millis(200) {
+            let bar = shown.get_or_init(|| bar("solving", "%"));
+            bar.set_length(100);
+            bar.set_position((share * 100.0) as u64);
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::options::{ChallengeArgs, Puzzle};
-use super::{Status, print};
+use super::{Status, print, progress};
 use crate::files;
 use crate::picture::{svg, terminal};
 
@@ -15,6 +15,7 @@ Examples:
   caddie solve bricks grid.txt
   printf '0000\\n0000\\n' | caddie solve bricks --all
   caddie solve bricks grid.txt --picture --svg covering.svg
+  printf '1\\n2 3\\n...\\n...\\n' | caddie solve boardcover --picture
 
 A grid with no covering prints nothing and exits 0, as the rules ask.")]
 pub struct Args {
@@ -41,7 +42,8 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     if !args.picture {
         let wanted = if args.all { usize::MAX } else { 1 };
-        for (index, answer) in puzzle.challenge.solve(&puzzle.case)?.take(wanted).enumerate() {
+        let answers = puzzle.challenge.solve(&puzzle.case, &progress::of_solver())?;
+        for (index, answer) in answers.take(wanted).enumerate() {
             if index > 0 {
                 print::raw(b"\n")?;
             }
@@ -60,7 +62,7 @@ fn draw(args: &Args, puzzle: &Puzzle) -> Result<()> {
         );
         ensure!(!files::is_stdin(path), "--svg needs the name of a file to write");
     }
-    let mut pictures = puzzle.challenge.pictures(&puzzle.case, args.all)?;
+    let mut pictures = puzzle.challenge.pictures(&puzzle.case, args.all, &progress::of_solver())?;
     if pictures.is_empty() {
         print::note("there is no covering, so nothing is drawn");
         return Ok(());

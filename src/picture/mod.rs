@@ -23,9 +23,14 @@ const PALETTE: [(u8, u8, u8); 9] = [
     (175, 175, 255),
 ];
 
+const GREY: (u8, u8, u8) = (135, 135, 135);
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cell {
     Empty,
+    /// A cell of a board that no piece covers, and one that none may.
+    Free,
+    Blocked,
     /// Cells with one `id` are one piece. `label` is a printable ASCII character.
     Piece {
         id: usize,
@@ -40,6 +45,8 @@ pub struct Picture {
     cells: Vec<Cell>,
     /// Whether a faint line runs around every 2×2 cells.
     pub has_coarse_grid: bool,
+    /// A line of printable ASCII above the picture.
+    pub caption: Option<String>,
 }
 
 /// What is drawn between two neighbouring cells.
@@ -58,7 +65,8 @@ impl Picture {
             height * width <= CELL_LIMIT,
             "a {height}×{width} picture is past the limit of {limit}"
         );
-        Ok(Self { height, width, cells: vec![Cell::Empty; height * width], has_coarse_grid: false })
+        let cells = vec![Cell::Empty; height * width];
+        Ok(Self { height, width, cells, has_coarse_grid: false, caption: None })
     }
 
     pub fn set(&mut self, row: usize, column: usize, cell: Cell) {
@@ -102,9 +110,19 @@ impl Picture {
 }
 
 impl Cell {
-    fn colour(self) -> Option<(u8, u8, u8)> {
+    fn label(self) -> Option<u8> {
         match self {
             Self::Empty => None,
+            Self::Free => Some(b'.'),
+            Self::Blocked => Some(b'#'),
+            Self::Piece { label, .. } => Some(label),
+        }
+    }
+
+    fn colour(self) -> Option<(u8, u8, u8)> {
+        match self {
+            Self::Empty | Self::Free => None,
+            Self::Blocked => Some(GREY),
             Self::Piece { colour, .. } => Some(PALETTE[colour % PALETTE.len()]),
         }
     }

@@ -1,16 +1,27 @@
 //! Draws pictures as one SVG image, each below the last.
 
-use super::{Cell, Edge, Picture};
+use super::{Edge, Picture};
 
 /// The side of a cell in pixels, and the margin around each picture.
 const SIDE: usize = 32;
 const MARGIN: usize = 12;
+const LETTER_WIDTH: usize = 10;
 
 pub fn render(pictures: &[Picture]) -> String {
-    let width = pictures.iter().map(|picture| picture.width).max().unwrap_or(0) * SIDE + 2 * MARGIN;
+    let widths = pictures.iter().map(|picture| {
+        (picture.width * SIDE).max(picture.caption.as_ref().map_or(0, String::len) * LETTER_WIDTH)
+    });
+    let width = widths.max().unwrap_or(0) + 2 * MARGIN;
     let mut height = 0;
     let mut body = String::new();
     for picture in pictures {
+        if let Some(caption) = &picture.caption {
+            height += SIDE;
+            let caption = caption.replace('&', "&amp;").replace('<', "&lt;");
+            body += &format!(
+                "<text x=\"{MARGIN}\" y=\"{height}\" text-anchor=\"start\">{caption}</text>\n"
+            );
+        }
         body += &format!("<g transform=\"translate({MARGIN} {})\">\n", height + MARGIN);
         body += &cells(picture);
         body += &lines(picture, Edge::Faint, r##"stroke="#999" stroke-dasharray="2 4""##);
@@ -39,7 +50,7 @@ fn cells(picture: &Picture) -> String {
                  fill=\"#{red:02x}{green:02x}{blue:02x}\" shape-rendering=\"crispEdges\"/>\n"
             );
         }
-        if let Cell::Piece { label, .. } = cell {
+        if let Some(label) = cell.label() {
             // A character reference keeps any label from being read as markup.
             text += &format!(
                 "<text x=\"{}\" y=\"{}\">&#{label};</text>\n",

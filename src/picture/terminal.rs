@@ -13,6 +13,7 @@ const FAINT: Style = Style::new().dimmed();
 pub fn render(picture: &Picture) -> String {
     let mut text = String::new();
     let mut push_line = |line: String| text.extend([line.trim_end(), "\n"]);
+    picture.caption.iter().cloned().for_each(&mut push_line);
     for row in 0..=picture.height {
         push_line((0..=picture.width).map(|column| border(picture, row, column)).collect());
         if row < picture.height {
@@ -53,10 +54,7 @@ fn content(picture: &Picture, row: usize, column: usize) -> String {
         Edge::Faint => format!("{FAINT}·{FAINT:#}"),
         Edge::None => paint(cell, " "),
     };
-    let label = match cell {
-        Cell::Empty => ' ',
-        Cell::Piece { label, .. } => char::from(label),
-    };
+    let label = cell.label().map_or(' ', char::from);
     side + &paint(cell, &format!(" {label} "))
 }
 

@@ -1,3 +1,6 @@
 //! The reference solvers: pure functions that share nothing with the verifier.
 
+pub mod blokus;
+pub mod board;
+pub mod boardcover;
 pub mod bricks;

@@ -1,4 +1,5 @@
 //! Drives the `caddie` binary as a user would.
 
+mod boards;
 mod support;
 mod verify;

@@ -43,8 +43,24 @@ pub enum Rule {
     SharedCoarseCell,
     /// Something was printed for an input that has no covering.
     NoCoveringExists,
-    /// Nothing was printed for an input that has a covering.
+    /// Nothing was printed for an input that has an answer.
     NothingPrinted,
+    /// The count or score of a board is wrong.
+    WrongNumber,
+    /// The output ends before the last board.
+    MissingAnswer,
+    /// The output goes on after the last board.
+    ExtraOutput,
+    /// A piece has a shape that the challenge lacks.
+    UnknownPiece,
+    /// A piece that exists once is placed twice.
+    RepeatedPiece,
+    /// A cell is covered twice.
+    Overlap,
+    /// Two pieces that may only meet at corners share an edge.
+    SharedEdge,
+    /// A piece is not joined to the first one.
+    DetachedPiece,
 }
 
 /// Why an output is not accepted.

@@ -14,7 +14,7 @@ use std::time::Duration;
 use anyhow::Result;
 use caddie_verifier::bricks as verifier;
 
-use super::{Alphabet, Answers, Case, Challenge, Smaller, Suite, Terms};
+use super::{Alphabet, Answers, Case, Challenge, Progress, Smaller, Suite, Terms};
 use crate::diff::Nearest;
 use crate::picture::Picture;
 use crate::solve::bricks::coverings;
@@ -46,11 +46,11 @@ impl Challenge for Bricks {
         input::read(file, alphabet).map(Case::new)
     }
 
-    fn solve<'a>(&'a self, case: &'a Case) -> Result<Answers<'a>> {
+    fn solve<'a>(&'a self, case: &'a Case, _: Progress) -> Result<Answers<'a>> {
         Ok(Box::new(coverings(&case.input).map(|covering| covering.text)))
     }
 
-    fn pictures(&self, case: &Case, all: bool) -> Result<Vec<Picture>> {
+    fn pictures(&self, case: &Case, all: bool, _: Progress) -> Result<Vec<Picture>> {
         let wanted = if all { usize::MAX } else { 1 };
         coverings(&case.input).take(wanted).map(|covering| drawing::draw(&covering)).collect()
     }

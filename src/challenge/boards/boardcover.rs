@@ -1,0 +1,55 @@
+//! The boardcover challenge: joins its solver and its verifier.
+
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use num_bigint::BigUint;
+
+use super::input::Format;
+use super::{Game, Progress, Suite, drawing, suites, verifier};
+use crate::picture::Picture;
+use crate::solve::board::{Board, Cell};
+use crate::solve::boardcover::{MAX_SIDE, count, tiling};
+
+pub struct Boardcover;
+
+impl Game for Boardcover {
+    const NAME: &str = "boardcover";
+    const SUMMARY: &str = "Count the ways to cover a board with L-trominoes";
+    const RULES: &str = include_str!("../../../docs/boardcover.md");
+    const FORMAT: Format = Format { max_side: MAX_SIDE, any_obstacle: false };
+    const TIME: Duration = Duration::from_secs(2);
+    const MEMORY_MIB: u64 = 64;
+
+    fn suite(seed: u64, exhaustive: bool) -> Suite<'static> {
+        suites::boardcover::suite(seed, exhaustive)
+    }
+
+    fn answer(board: &Board, _: &verifier::Board, progress: Progress) -> Result<String> {
+        Ok(count(board, progress).to_string())
+    }
+
+    fn picture(board: &Board, rules: &verifier::Board, progress: Progress) -> Result<Picture> {
+        let count = count(board, &|share| progress(share / 2.0));
+        let tiling = tiling(board, &|share| progress(0.5 + share / 2.0));
+        ensure!(tiling.is_none() == (count == BigUint::ZERO), "it is unsure if a tiling exists");
+        let caption = match &tiling {
+            None => "no tiling".into(),
+            Some(pieces) => {
+                rules.check_tiling(pieces)?;
+                match count == BigUint::from(1u8) {
+                    true => "the only tiling".into(),
+                    false => format!("one of {count} tilings"),
+                }
+            }
+        };
+        drawing::draw(board, &tiling.unwrap_or_default(), caption, |_, piece| (turn(piece), b' '))
+    }
+}
+
+/// Which way a tromino is turned, from 0 to 3.
+fn turn(piece: &[Cell]) -> usize {
+    // Along each axis the three coordinates add up to 1 or 2 more than a multiple of 3.
+    let (rows, columns) = piece.iter().fold((0, 0), |sum, cell| (sum.0 + cell.0, sum.1 + cell.1));
+    rows % 3 / 2 * 2 + columns % 3 / 2
+}
