@@ -7,6 +7,7 @@ mod suite;
 
 use std::borrow::Cow;
 use std::ffi::OsStr;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
@@ -99,6 +100,16 @@ pub trait Challenge: Send + Sync {
 
     /// Legal inputs that are strictly smaller than `case`, so that shrinking always ends.
     fn smaller(&self, case: &Case) -> Smaller<'_>;
+
+    /// Whether each line of an input is a JSON argument, and a function returns a JSON value.
+    fn has_json_values(&self) -> bool {
+        false
+    }
+
+    /// The cases and programs on disk. No submission may read them, and none is an entry.
+    fn own_files(&self) -> &[PathBuf] {
+        &[]
+    }
 
     /// An alphabet in which `output` is right, as close to `tried` as it can be.
     fn infer_alphabet(&self, _case: &Case, _output: &[u8], _tried: &Alphabet) -> Option<Alphabet> {

@@ -39,10 +39,9 @@ pub fn call(subject: &Subject, case: &Case, outcome: &mut Outcome) -> Result<Opt
         Ending::Replied(Reply::Text(_) | Reply::Other(_)) if !outcome.stdout.is_empty() => {}
         Ending::Replied(Reply::Text(returned)) => outcome.stdout = std::mem::take(returned),
         Ending::Replied(Reply::Other(kind)) => {
-            let reason = format!(
-                "the function returned a value of type {}, not a string",
-                text::escape(kind)
-            );
+            let wanted = if subject.challenge.has_json_values() { "JSON" } else { "a string" };
+            let kind = text::escape(kind);
+            let reason = format!("the function returned a value of type {kind}, not {wanted}");
             return Ok(Some(Rejection::new(Verdict::WrongAnswer, reason)));
         }
         _ => return Ok(Some(abnormal_end(subject, outcome, "the function"))),

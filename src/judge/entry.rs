@@ -1,8 +1,6 @@
 //! A source file, with the settings in its sidecar.
 
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
-use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
@@ -10,40 +8,10 @@ use serde::{Deserialize, Serialize};
 use super::Submission;
 use crate::challenge::{Alphabet, Challenge};
 use crate::files::{self, MIB};
-use crate::run::Languages;
+use crate::run::{Languages, Seconds};
 use crate::text::SavedText;
 
 const SOURCE_LIMIT: u64 = MIB;
-
-/// A time limit: more than nothing, and at most a day.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "f64")]
-pub struct Seconds(f64);
-
-impl Seconds {
-    pub fn duration(self) -> Duration {
-        Duration::from_secs_f64(self.0)
-    }
-}
-
-impl TryFrom<f64> for Seconds {
-    type Error = &'static str;
-
-    fn try_from(seconds: f64) -> Result<Self, Self::Error> {
-        let is_sensible = seconds > 0.0 && seconds <= 86_400.0;
-        is_sensible
-            .then_some(Self(seconds))
-            .ok_or("a time is a number of seconds above 0 and at most 86400")
-    }
-}
-
-impl FromStr for Seconds {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        text.parse().unwrap_or(f64::NAN).try_into()
-    }
-}
 
 /// Options for an interpreter or a compiler: a list, or one string split as a shell would.
 #[derive(Deserialize)]

@@ -24,7 +24,7 @@ const RESTARTS: usize = 8;
 #[derive(Clone, Copy)]
 pub struct Subject<'a> {
     pub challenge: &'a dyn Challenge,
-    pub program: &'a Program<'a>,
+    pub program: &'a Program,
     pub alphabet: &'a Alphabet,
     pub limits: Limits,
 }
@@ -158,13 +158,14 @@ impl<'a> Examiner<'a> {
         }
         let inputs =
             trial.calls.iter().map(|case| form.present(alphabet.encode(case.input.clone())));
+        let call = if self.subject.challenge.has_json_values() { "apply" } else { "call" };
         let mut script = Vec::new();
         if let Entrance::Function(name) = &form.entrance {
             script.extend((mode == Mode::Cold).then(|| program.start_runner(&limits)));
             script.push(program.ask("load", name.clone().into(), Vec::new(), &limits));
         }
         script.extend(inputs.map(|input| match (&form.entrance, mode) {
-            (Entrance::Function(_), _) => program.ask("call", input, Vec::new(), &limits),
+            (Entrance::Function(_), _) => program.ask(call, input, Vec::new(), &limits),
             (Entrance::Stdin, Mode::Warm) => program.ask("stdin", Vec::new(), input, &limits),
             (Entrance::Argument, Mode::Warm) => program.ask("argv", input, Vec::new(), &limits),
             (Entrance::Stdin, Mode::Cold) => program.cold_run(&[], input, &limits),

@@ -17,14 +17,15 @@ mod sweep;
 
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
-pub use entry::{Entry, Seconds, Settings};
+pub use crate::run::Seconds;
+pub use entry::{Entry, Settings};
 pub use form::{Channel, Form, Kind};
 pub use plan::Shard;
 
 use crate::challenge::{Alphabet, Case, Challenge, Suite};
-use crate::files::MIB;
+use crate::files::{self, MIB};
 use crate::run::{Build, Host, Language, Limits, Outcome, Program};
 use crate::verdict::{Rejection, Verdict};
 use examiner::{Examiner, Subject};
@@ -162,6 +163,13 @@ fn build_and_run(
             Build::Ready(program) => program,
             Build::Failed(compiler) => return Ok(Report::not_compiled(&compiler)),
         };
+    if let Some(path) = program.first_readable(challenge.own_files()) {
+        bail!(
+            "a submission could read {}, which lies among the files of the system or of {}\n  move the challenge to a folder of its own",
+            files::name(path),
+            submission.language.title
+        );
+    }
     let terms = challenge.terms();
     let limits = Limits {
         time: submission.time_limit.unwrap_or(terms.time),

@@ -10,7 +10,7 @@ use super::{Language, Languages, Runtime, sandbox};
 
 pub struct Host {
     pub languages: Languages,
-    pub(super) workspace: Workspace,
+    pub(super) workspace: Arc<Workspace>,
     /// Whether to confine submissions as far as the system can.
     pub(super) confines: bool,
     runtimes: Mutex<HashMap<String, Arc<Runtime>>>,
@@ -20,7 +20,7 @@ impl Host {
     pub fn new(confines: bool) -> Result<Self> {
         Ok(Self {
             languages: Languages::load()?,
-            workspace: Workspace::new()?,
+            workspace: Arc::new(Workspace::new()?),
             confines,
             runtimes: Mutex::default(),
         })

@@ -14,6 +14,7 @@ mod program;
 mod protocol;
 mod runtime;
 mod sandbox;
+mod seconds;
 mod supervisor;
 #[allow(unsafe_code)]
 mod sys;
@@ -25,6 +26,7 @@ pub use language::{Language, Languages};
 pub use program::{Build, Program};
 pub use protocol::{Ending, Limit, Limits, Outcome, PROCESS_LIMIT, Reply, Request};
 pub use runtime::Runtime;
+pub use seconds::Seconds;
 pub use supervisor::supervise;
 pub use worker::Worker;
 pub use workspace::tidy;

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::os::unix::ffi::OsStringExt;
 use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -13,45 +13,60 @@ use tempfile::TempDir;
 
 use super::protocol::{Action, Ending, Limits, Outcome, Request};
 use super::worker::{Surroundings, Worker};
-use super::{Host, Language, Runtime};
+use super::workspace::Workspace;
+use super::{Host, Language, Runtime, sandbox};
 use crate::files::MIB;
 
 const COMPILER_LIMITS: Limits =
     Limits { time: Duration::from_secs(30), memory: 2048 * MIB, output: 16 * MIB };
 
-pub struct Program<'a> {
-    host: &'a Host,
-    pub language: &'a Language,
+pub struct Program {
+    pub language: Language,
     runtime: Arc<Runtime>,
     folder: TempDir,
+    /// After `folder`, which lies in it and so must be dropped first.
+    workspace: Arc<Workspace>,
+    confines: bool,
     file_name: String,
     flags: Vec<String>,
     is_utf8: bool,
 }
 
-pub enum Build<'a> {
-    Ready(Program<'a>),
+pub enum Build {
+    Ready(Box<Program>),
     /// The compiler's run.
     Failed(Outcome),
 }
 
-impl<'a> Program<'a> {
+impl Program {
     pub fn build(
-        host: &'a Host,
-        language: &'a Language,
+        host: &Host,
+        language: &Language,
         source: &[u8],
         flags: &[String],
-    ) -> Result<Build<'a>> {
+    ) -> Result<Build> {
+        Self::build_beside(host, language, source, flags, &[])
+    }
+
+    /// Builds a source that needs other files, each given by its relative path and content.
+    pub fn build_beside(
+        host: &Host,
+        language: &Language,
+        source: &[u8],
+        flags: &[String],
+        companions: &[(PathBuf, Vec<u8>)],
+    ) -> Result<Build> {
         let named = language.name_pattern.as_ref().and_then(|pattern| pattern.first_group(source));
         let stem = named
             .and_then(|name| str::from_utf8(name).ok())
             .filter(|name| name.len() < 200 && !name.contains(['/', '\0']));
         let extension = language.extensions.first().map_or("txt", String::as_str);
         let program = Self {
-            host,
-            language,
+            language: language.clone(),
             runtime: host.runtime(language)?,
             folder: host.workspace.folder()?,
+            workspace: host.workspace.clone(),
+            confines: host.confines,
             file_name: format!("{}.{extension}", stem.unwrap_or("answer")),
             flags: flags.into(),
             is_utf8: str::from_utf8(source).is_ok(),
@@ -60,6 +75,12 @@ impl<'a> Program<'a> {
         for name in &language.files {
             let base_name = Path::new(name).file_name().context("a support file needs a name")?;
             fs::write(folder.join(base_name), language.support_file(name)?)?;
+        }
+        for (name, content) in companions {
+            let path = folder.join(name);
+            fs::create_dir_all(path.parent().unwrap_or(folder))?;
+            fs::write(&path, content)?;
+            fs::set_permissions(&path, fs::Permissions::from_mode(0o700))?;
         }
         fs::write(folder.join(&program.file_name), source).context("cannot store the source")?;
         if !language.compile.is_empty() {
@@ -76,7 +97,7 @@ impl<'a> Program<'a> {
                 fs::set_permissions(entry.path(), fs::Permissions::from_mode(0o700))?;
             }
         }
-        Ok(Build::Ready(program))
+        Ok(Build::Ready(Box::new(program)))
     }
 
     /// The run of the language's syntax check, if it has one and the source fails it.
@@ -101,12 +122,12 @@ impl<'a> Program<'a> {
 
     /// A worker for this program's requests, with an empty scratch folder.
     pub fn worker(&self) -> Result<Worker> {
-        let scratch = self.host.workspace.folder()?;
+        let scratch = self.workspace.folder()?;
         Ok(self.worker_in(scratch.path())?.owning(scratch))
     }
 
     fn worker_in(&self, scratch: &Path) -> Result<Worker> {
-        let mut readable = self.runtime.readable(self.language);
+        let mut readable = self.runtime.readable(&self.language);
         readable.push(self.folder.path().into());
         let path = format!("{}:/usr/local/bin:/usr/bin:/bin", self.bin().display());
         let home = scratch.display().to_string();
@@ -115,7 +136,19 @@ impl<'a> Program<'a> {
         let variables =
             basics.chain(self.language.env.iter().map(|(name, value)| (&**name, &**value)));
         let environment = variables.map(|(name, value)| format!("{name}={value}").into()).collect();
-        Worker::start(Surroundings { sandbox: self.host.confines, scratch, readable, environment })
+        Worker::start(Surroundings { sandbox: self.confines, scratch, readable, environment })
+    }
+
+    /// The first of `paths` that the sandbox would let the program read.
+    pub fn first_readable<'a>(&self, paths: &'a [PathBuf]) -> Option<&'a PathBuf> {
+        if !self.confines || paths.is_empty() {
+            return None;
+        }
+        let system = sandbox::SYSTEM.iter().map(PathBuf::from);
+        let open = system.chain(self.runtime.readable(&self.language));
+        let open: Vec<PathBuf> = open.flat_map(fs::canonicalize).collect();
+        let is_open = |path: PathBuf| open.iter().any(|folder| path.starts_with(folder));
+        paths.iter().find(|path| fs::canonicalize(path).is_ok_and(is_open))
     }
 
     /// Runs the program once in a new process.
@@ -148,7 +181,8 @@ impl<'a> Program<'a> {
     /// A request to the runner. Only a call shares the scratch folder with the request before.
     pub fn ask(&self, verb: &str, payload: Vec<u8>, stdin: Vec<u8>, limits: &Limits) -> Request {
         let action = Action::Ask { verb: verb.into(), payload };
-        Request { action, stdin, limits: self.with_allowance(limits, false), fresh: verb != "call" }
+        let fresh = !matches!(verb, "call" | "apply");
+        Request { action, stdin, limits: self.with_allowance(limits, false), fresh }
     }
 
     /// Whether a crash's message says that memory ran out.

@@ -16,7 +16,7 @@ use crate::run::protocol::Setup;
 const NEEDED: ABI = ABI::V6;
 
 /// Where systems keep programs and libraries. `/usr/src` and `/usr/local/src` hold users' work.
-const SYSTEM: &[&str] = &[
+pub const SYSTEM: &[&str] = &[
     "/bin",
     "/sbin",
     "/lib",

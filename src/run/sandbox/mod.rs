@@ -10,7 +10,10 @@ mod filter;
 mod linux;
 
 #[cfg(target_os = "linux")]
-pub use linux::{enter, shortcoming};
+pub use linux::{SYSTEM, enter, shortcoming};
+
+#[cfg(not(target_os = "linux"))]
+pub const SYSTEM: &[&str] = &[];
 
 /// Why this system cannot give the whole sandbox, if it cannot.
 #[cfg(not(target_os = "linux"))]

@@ -10,6 +10,7 @@ const vm = require("vm");
 // The submission may replace anything, so keep our own references.
 const { readSync, writeSync, readFileSync, createReadStream } = fs;
 const { keys, getOwnPropertyDescriptor, defineProperty } = Object;
+const { parse, stringify } = JSON;
 const { ownKeys, deleteProperty, get } = Reflect;
 const { process, Buffer, setImmediate } = globalThis;
 const quit = process.exit.bind(process);
@@ -66,7 +67,7 @@ let source = "";
 let words = [];
 /** @type {Function | undefined} */
 let program;
-/** @type {(input: string) => unknown} */
+/** @type {(...values: any[]) => unknown} */
 let chosen = String;
 /** @type {fs.ReadStream | undefined} */
 let stdin;
@@ -150,12 +151,28 @@ function call(input) {
   return ["other", Array.isArray(result) ? "array" : typeof result];
 }
 
+/** Unlike JSON.stringify, it writes a BigInt as a number and any iterable as a list. @param {any} value @returns {string} */
+function toJson(value) {
+  if (typeof value === "bigint") return `${value}`;
+  if (typeof value === "number" && !Number.isFinite(value)) return `${value}`;
+  if (typeof value !== "object" || !value) return `${stringify(value)}`;
+  if (value[Symbol.iterator]) return `[${[...value].map(toJson)}]`;
+  return `{${keys(value).map((key) => `${stringify(key)}:${toJson(value[key])}`)}}`;
+}
+
+/** @param {string} lines a JSON argument on each @returns {[string, string]} */
+function apply(lines) {
+  const result = chosen(...lines.split("\n").flatMap((line) => (line ? [parse(line)] : [])));
+  return result === undefined || typeof result === "function" ? ["other", typeof result] : ["text", toJson(result)];
+}
+
 /** @param {string} verb @param {string} payload */
 function serve(verb, payload) {
   answer = verb === "stdin" || verb === "argv" ? undefined : ["text", ""];
   try {
     if (!answer) runProgram(verb === "argv" ? [payload] : []);
     else if (verb === "call") answer = call(payload);
+    else if (verb === "apply") answer = apply(payload);
     else if (verb === "load") chosen = load([payload])[0];
     else if (verb === "inspect") answer = ["text", listFunctions()];
     else if (verb === "source") readSource();

@@ -179,11 +179,31 @@ sub list_functions {
     return join "\n", @lines;
 }
 
+# JSON::PP does not know the booleans that Perl 5.36 and later have.
+sub with_booleans {
+    my ($value) = @_;
+    return [ map { with_booleans($_) } @$value ]                     if ref $value eq 'ARRAY';
+    return { map { $_ => with_booleans($value->{$_}) } keys %$value } if ref $value eq 'HASH';
+    my $is_bool = builtin->can('is_bool');
+    return $is_bool && $is_bool->($value) ? \($value ? 1 : 0) : $value;
+}
+
+sub apply {
+    my ($lines) = @_;
+    require JSON::PP;
+    my $json      = JSON::PP->new->utf8->allow_nonref->canonical;
+    my @arguments = map { $json->decode($_) } split /\n/, $lines;
+    my $result    = $function->(@arguments);
+    my $text      = eval { $json->encode(with_booleans($result)) };
+    return defined $text ? ('text', $text) : ('other', ref($result) . ' reference');
+}
+
 sub answer {
     my ($verb, $payload) = @_;
     return read_source()            if $verb eq 'source';
     return run_program()            if $verb eq 'stdin';
     return run_program($payload)    if $verb eq 'argv';
+    return apply($payload)          if $verb eq 'apply';
     return 'text', list_functions() if $verb eq 'inspect';
     if ($verb eq 'load') {
         $function = { load_functions() }->{$payload} // die "there is no sub $payload\n";

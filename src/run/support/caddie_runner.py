@@ -58,6 +58,16 @@ def to_bytes(text):
     return text if isinstance(text, bytes) else text.encode("utf-8", "replace")
 
 
+def with_plain_strings(value):
+    # type: (Any) -> Any
+    """JSON gives Python 2 unicode strings, where its programs expect str."""
+    if isinstance(value, list):
+        return [with_plain_strings(item) for item in value]
+    if isinstance(value, dict):
+        return {to_bytes(key): with_plain_strings(item) for key, item in value.items()}
+    return to_bytes(value) if isinstance(value, type(b"".decode())) else value
+
+
 def report_error():
     # type: () -> None
     """Prints the exception being handled, without the runner's own frames."""
@@ -235,10 +245,24 @@ class Runner:
         except Exception:
             return "other", to_bytes(type(result).__name__)
 
+    def apply(self, lines):
+        # type: (bytes) -> tuple[str, bytes]
+        import json
+
+        arguments = [json.loads(to_text(line)) for line in lines.splitlines()]
+        result = self.function(*(with_plain_strings(arguments) if PY2 else arguments))
+        try:
+            text = json.dumps(result, default=list, allow_nan=False, separators=(",", ":"))
+        except (TypeError, ValueError):
+            return "other", to_bytes(type(result).__name__)
+        return "text", to_bytes(text)
+
     def answer(self, verb, payload):
         # type: (str, bytes) -> tuple[str, bytes]
         if verb == "call":
             return self.call(to_text(payload))
+        if verb == "apply":
+            return self.apply(payload)
         if verb == "inspect":
             return "text", to_bytes(self.list_functions())
         if verb == "load":

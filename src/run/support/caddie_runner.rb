@@ -84,8 +84,23 @@ module CaddieRunner
       loop do
         verb, payload = receive
         exit!(RELOAD) if verb == 'load'
+        next guarded { apply(function, payload) } if verb == 'apply'
+
         verb == 'call' ? guarded { describe(function.call(payload)) } : reply('cold')
       end
+    end
+
+    def apply(function, lines)
+      require 'json'
+      result = function.call(*lines.lines.map { |line| JSON.parse(line) })
+      ['text', JSON.generate(plain(result), allow_nan: true)]
+    end
+
+    # Ranges, sets and enumerators become lists.
+    def plain(value)
+      return value.transform_values { |item| plain(item) } if value.is_a?(Hash)
+
+      value.is_a?(Enumerable) ? value.to_a.map { |item| plain(item) } : value
     end
 
     def describe(result)
