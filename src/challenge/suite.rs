@@ -8,6 +8,8 @@ use rand_chacha::ChaCha8Rng;
 
 use super::Case;
 
+const TELLING_EXAMPLES: usize = 6;
+
 #[derive(Clone)]
 pub struct Suite<'a> {
     len: usize,
@@ -53,6 +55,15 @@ impl<'a> Suite<'a> {
                 None => self.case(index),
             });
         Self { examples, ..joined }
+    }
+
+    /// Puts `cases` near the start: after the few examples that tell a submission's form.
+    pub fn led_by(self, cases: Vec<Case>) -> Self {
+        let start = self.examples.min(TELLING_EXAMPLES);
+        let head = Self { len: start, examples: start, make: self.make.clone() };
+        let examples = self.examples - start;
+        let rest = Self::generated(self.len - start, move |index| self.case(start + index));
+        head.then(Self::examples(cases)).then(Self { examples, ..rest })
     }
 
     pub fn len(&self) -> usize {

@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::options::ChallengeArgs;
+use super::options::{ChallengeArgs, EncodingArgs};
 use super::report::Judged;
-use super::{Status, print, progress};
-use crate::challenge::{self, Challenge};
-use crate::judge::{self, Channel, Entry, Kind, Options, Seconds, Settings, Shard, Submission};
+use super::{Status, print, watch};
+use crate::challenge::{self, Case, Challenge};
+use crate::judge::{Channel, Entry, Kind, Options, Seconds, Settings, Shard, Submission};
 use crate::run::Host;
+use crate::score::answer::Answer;
 use crate::text::SavedText;
 use crate::verdict::Verdict;
 use crate::{files, text};
@@ -20,6 +21,7 @@ use crate::{files, text};
 Examples:
   caddie judge bricks answer.py
   caddie judge bricks answer.py --exhaustive
+  caddie judge bricks answer.py --watch
   caddie judge bricks answer.pl --flags -p0 --chars ' #abcdefg'
   caddie judge bricks answer.py --case grid.txt
   caddie judge bricks entries/*.rb --json
@@ -28,7 +30,7 @@ Settings can also be kept beside a source, in FILE.toml. Options given here win.
 pub struct Args {
     #[command(flatten)]
     judging: JudgingArgs,
-    /// The sources to judge
+    /// The sources to judge, or posts saved as .md
     #[arg(value_name = "FILE", default_value = "-")]
     files: Vec<PathBuf>,
     /// Run only the K-th of N equal parts of the suite; the seed is then 0 unless given
@@ -37,6 +39,9 @@ pub struct Args {
     /// Judge only the input in this file, in place of the suite; may be repeated
     #[arg(long, value_name = "INPUT", conflicts_with_all = ["shard", "exhaustive"], help_heading = "Cases")]
     case: Vec<PathBuf>,
+    /// Judge again on each save, with the cases that last failed first
+    #[arg(long, conflicts_with = "shard")]
+    watch: bool,
     /// Print one JSON object for each file
     #[arg(long)]
     json: bool,
@@ -53,6 +58,8 @@ pub struct JudgingArgs {
     /// Flags for the interpreter or compiler, such as -p0
     #[arg(long, allow_hyphen_values = true, help_heading = "Source")]
     flags: Option<String>,
+    #[command(flatten)]
+    counting: EncodingArgs,
     /// Judge the source only as this [default: find out]
     #[arg(long = "as", value_name = "FORM", help_heading = "Source")]
     kind: Option<Kind>,
@@ -105,6 +112,7 @@ impl JudgingArgs {
             chars: self.challenge.chars.clone(),
             flags: self.flags.as_deref().map(Settings::split_flags).transpose()?,
             function: self.function.clone(),
+            encoding: self.counting.encoding,
             time_limit: self.time_limit,
             ..Settings::default()
         })
@@ -142,6 +150,7 @@ impl JudgingArgs {
             ("--lang", self.lang.clone()),
             ("--chars", self.challenge.chars.clone()),
             ("--flags", self.flags.clone()),
+            ("--encoding", self.counting.encoding.map(|encoding| encoding.to_string())),
             (
                 "--time-limit",
                 self.time_limit.map(|limit| limit.duration().as_secs_f64().to_string()),
@@ -166,6 +175,7 @@ pub fn default_options() -> Options {
         shard: None,
         cold: false,
         only: Vec::new(),
+        first: Vec::new(),
     }
 }
 
@@ -181,7 +191,7 @@ pub fn host(sandbox: bool) -> Result<Host> {
 }
 
 /// What stays the same from one file to the next.
-struct Run<'a> {
+pub struct Run<'a> {
     args: &'a Args,
     challenge: &'a dyn Challenge,
     host: &'a Host,
@@ -209,22 +219,29 @@ pub fn run(args: &Args) -> Result<Status> {
         options,
     };
 
+    if args.watch {
+        return watch::run(&run, &args.files);
+    }
+
+    // A file that cannot be read takes the place of its answers.
+    let mut answers = Vec::new();
+    for path in &args.files {
+        match run.read(path) {
+            Ok(read) => answers.extend(read.into_iter().map(|answer| (answer.name(), Ok(answer)))),
+            Err(error) => answers.push((files::name(path), Err(error))),
+        }
+    }
     let mut status = Status::Done;
     let mut rows = vec![
         ["file", "language", "bytes", "verdict", "cases", "judged as"].map(String::from).to_vec(),
     ];
-    let is_table = args.files.len() > 1 && !args.json;
-    for path in &args.files {
-        let judged = match run.judge_file(path) {
+    let is_table = answers.len() > 1 && !args.json;
+    for (name, answer) in answers {
+        let judged = match answer.and_then(|answer| run.judge(answer, Vec::new())) {
             Ok(judged) => judged,
             Err(error) => {
                 status = print::error(&error);
-                rows.push(vec![
-                    files::name(path),
-                    String::new(),
-                    String::new(),
-                    "not judged".into(),
-                ]);
+                rows.push(vec![name, String::new(), String::new(), "not judged".into()]);
                 continue;
             }
         };
@@ -233,7 +250,7 @@ pub fn run(args: &Args) -> Result<Status> {
         if args.json {
             print::json(&judged.json()?)?;
         } else if !(is_table && is_accepted) {
-            print::styled(&judged.describe(&args.judging.command_for(path))?)?;
+            print::styled(&run.describe(&judged)?)?;
             print::styled(if is_table { "\n" } else { "" })?;
         }
         rows.push(judged.table_row());
@@ -246,17 +263,25 @@ pub fn run(args: &Args) -> Result<Status> {
 }
 
 impl Run<'_> {
-    fn judge_file(&self, path: &Path) -> Result<Judged<'_>> {
+    pub fn is_json(&self) -> bool {
+        self.args.json
+    }
+
+    pub fn read(&self, path: &Path) -> Result<Vec<Answer>> {
+        Answer::read_all(path, &self.settings)
+    }
+
+    /// Judges an answer, on the `first` cases ahead of the suite's.
+    pub fn judge(&self, answer: Answer, first: Vec<Case>) -> Result<Judged<'_>> {
         let Self { args, challenge, host, .. } = *self;
-        let entry = Entry::read(path, &self.settings)?;
-        let name = files::name(path);
-        let submission = args.judging.submission(&entry, host, challenge).context(name.clone())?;
+        let entry = answer.entry(&host.languages);
+        let submission = args.judging.submission(&entry, host, challenge).context(answer.name())?;
         let only = self.cases.iter().map(|file| challenge.read_input(file, &submission.alphabet));
-        let options = Options { only: only.collect::<Result<_>>()?, ..self.options.clone() };
-        let report =
-            judge::judge(host, challenge, &submission, &options, &progress::of_judge(&name))
-                .context(name)?;
-        let (bytes, sandboxed) = (entry.source.len(), host.is_sandboxed());
-        Ok(Judged { path: path.into(), bytes, challenge, submission, options, sandboxed, report })
+        let options = Options { only: only.collect::<Result<_>>()?, first, ..self.options.clone() };
+        Judged::new(host, challenge, answer, submission, options)
+    }
+
+    pub fn describe(&self, judged: &Judged) -> Result<String> {
+        judged.describe(&self.args.judging.command_for(judged.answer.path()))
     }
 }

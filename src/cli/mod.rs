@@ -5,12 +5,15 @@ mod diff;
 mod judge;
 mod languages;
 mod options;
+mod post;
 mod print;
 mod progress;
 mod report;
+mod score;
 mod show;
 mod solve;
 mod verify;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -25,6 +28,7 @@ Examples:
   caddie diff bricks grid.txt output.txt      where is it wrong?
   caddie judge bricks answer.py               is this answer right on every case?
   caddie bytes answer.py                      how long is this source?
+  caddie score golf                           which entry wins?
 
 A file named - is standard input, and so is a last file that is left out.
 
@@ -47,10 +51,14 @@ enum Command {
     Verify(verify::Args),
     /// Show an output beside the nearest valid one
     Diff(diff::Args),
-    /// Count the bytes and characters of sources
+    /// Count the bytes and characters of sources and posts
     Bytes(bytes::Args),
     /// Run submissions on a challenge's cases, and shrink any that fails
     Judge(judge::Args),
+    /// Judge, count and rank a folder of entries
+    Score(score::Args),
+    /// Print an entry as a Code Golf Stack Exchange answer
+    Post(post::Args),
     /// List the languages, which are installed, and how to get the rest
     Languages(languages::Args),
     /// Print a completion script for a shell
@@ -90,6 +98,8 @@ fn run(command: Command) -> Result<Status> {
         Command::Diff(args) => diff::run(&args),
         Command::Bytes(args) => bytes::run(&args),
         Command::Judge(args) => judge::run(&args),
+        Command::Score(args) => score::run(&args),
+        Command::Post(args) => post::run(&args),
         Command::Languages(args) => languages::run(&args),
         Command::Completions { shell } => {
             let mut script = Vec::new();

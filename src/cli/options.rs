@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 
 use crate::challenge::{self, Alphabet, Case, Challenge};
 use crate::files;
-use crate::text::SavedText;
+use crate::text::{Encoding, SavedText};
 
 #[derive(clap::Args)]
 pub struct ChallengeArgs {
@@ -16,6 +16,13 @@ pub struct ChallengeArgs {
     /// The characters that stand for the challenge's own (for bricks: .01234567)
     #[arg(long, allow_hyphen_values = true)]
     pub chars: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub struct EncodingArgs {
+    /// Count the source in this encoding [default: utf-8]
+    #[arg(long, value_name = "NAME", ignore_case = true)]
+    pub encoding: Option<Encoding>,
 }
 
 /// A challenge with one input.

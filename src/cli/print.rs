@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Error, Result};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
@@ -47,6 +48,20 @@ fn write_to(mut stdout: impl Write, bytes: &[u8]) -> Result<()> {
 pub fn error(error: &Error) -> Status {
     aside("error", AnsiColor::Red, &format!("{error:#}"));
     Status::Undecided
+}
+
+/// Does a job for each item. An error is reported and stops no other; the worst status stands.
+pub fn each<T>(items: &[T], job: impl Fn(&T) -> Result<Status>) -> Status {
+    let statuses = items.iter().map(|item| job(item).unwrap_or_else(|cause| error(&cause)));
+    statuses.max().unwrap_or(Status::Done)
+}
+
+/// Whether standard output is a pipe that is no longer read.
+pub fn is_closed() -> bool {
+    let stdout = io::stdout();
+    let mut watched = [PollFd::new(&stdout, PollFlags::OUT)];
+    poll(&mut watched, Some(&Timespec::default())).is_ok()
+        && watched[0].revents().intersects(PollFlags::ERR | PollFlags::HUP)
 }
 
 pub fn warning(message: &str) {

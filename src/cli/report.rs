@@ -1,15 +1,18 @@
 //! The judge's report on one file: as text, as JSON, and as a row of a table.
 
 use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anstyle::Style;
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
-use super::print;
+use super::{print, progress};
 use crate::challenge::{Case, Challenge};
-use crate::judge::{Failure, Finding, Options, Report, Submission};
+use crate::judge::{Failure, Finding, Options, Report, Submission, judge};
+use crate::run::Host;
+use crate::score::answer::Answer;
+use crate::score::count::Count;
 use crate::text::{self, Unit};
 use crate::verdict::Verdict;
 use crate::{diff, files};
@@ -22,8 +25,8 @@ const STDERR_LINES: usize = 8;
 const LONGEST_INLINE_INPUT: usize = 400;
 
 pub struct Judged<'a> {
-    pub path: PathBuf,
-    pub bytes: usize,
+    pub answer: Answer,
+    pub count: Count,
     pub challenge: &'a dyn Challenge,
     pub submission: Submission<'a>,
     pub options: Options,
@@ -40,7 +43,30 @@ pub fn judge_command(challenge: &OsStr, path: &Path) -> String {
     format!("caddie judge {}", words.join(" "))
 }
 
-impl Judged<'_> {
+impl<'a> Judged<'a> {
+    /// Counts an answer and judges it, with a progress bar.
+    pub fn new(
+        host: &Host,
+        challenge: &'a dyn Challenge,
+        answer: Answer,
+        submission: Submission<'a>,
+        options: Options,
+    ) -> Result<Self> {
+        let (name, count) = (answer.name(), answer.count()?);
+        let mut report = judge(host, challenge, &submission, &options, &progress::of_judge(&name))
+            .context(name)?;
+        report.notes.extend(answer.false_claim(&count));
+        Ok(Self {
+            answer,
+            count,
+            challenge,
+            submission,
+            options,
+            sandboxed: host.is_sandboxed(),
+            report,
+        })
+    }
+
     pub fn json(&self) -> Result<Value> {
         let lossy = |bytes: &[u8]| -> String {
             text::units(bytes)
@@ -59,9 +85,11 @@ impl Judged<'_> {
             _ => Value::Null,
         };
         Ok(json!({
-            "file": self.path.to_string_lossy(),
+            "file": self.answer.path().to_string_lossy(),
+            "line": self.answer.line,
             "language": self.submission.language.name,
-            "bytes": self.bytes,
+            "bytes": self.count.bytes,
+            "encoding": self.count.encoding,
             "verdict": self.report.verdict(),
             "reason": self.report.rejection().map(|rejection| &rejection.reason),
             "form": self.report.form.as_ref().map(ToString::to_string),
@@ -77,9 +105,9 @@ impl Judged<'_> {
     /// File, language, bytes, verdict, cases and form.
     pub fn table_row(&self) -> Vec<String> {
         vec![
-            files::name(&self.path),
+            self.answer.name(),
             text::escape(&self.submission.language.title),
-            self.bytes.to_string(),
+            self.count.bytes.to_string(),
             print::verdict(self.report.verdict()),
             self.report.cases.to_string(),
             self.report.form.as_ref().map(ToString::to_string).unwrap_or_default(),
@@ -91,15 +119,12 @@ impl Judged<'_> {
         let Report { finding, form, cases, notes } = &self.report;
         let reason =
             self.report.rejection().map(|it| format!(": {}", it.reason)).unwrap_or_default();
-        let mut text = format!(
-            "{}: {}{reason}\n",
-            files::name(&self.path),
-            print::verdict(self.report.verdict())
-        );
+        let mut text =
+            format!("{}: {}{reason}\n", self.answer.name(), print::verdict(self.report.verdict()));
         text += &format!(
             "  {}, {}",
             text::escape(&self.submission.language.title),
-            text::count(self.bytes, "byte")
+            self.count.describe()
         );
         if let Some(form) = form {
             let result = match finding {
@@ -165,7 +190,7 @@ impl Judged<'_> {
             .unwrap_or_default();
         let input = self.submission.alphabet.encode(failure.case.input.clone());
         let is_alone = failure.earlier.iter().all(|case| *case == failure.case);
-        if is_alone && input.len() <= LONGEST_INLINE_INPUT && !files::is_stdin(&self.path) {
+        if is_alone && input.len() <= LONGEST_INLINE_INPUT && !files::is_stdin(self.answer.path()) {
             let format: String = input.iter().map(|&byte| printf_escape(byte)).collect();
             return format!("printf -- '{format}' | {command}{form} --case -\n");
         }
@@ -181,7 +206,7 @@ impl Judged<'_> {
     }
 
     /// An input as the submission got it.
-    fn as_given(&self, case: &Case) -> Vec<u8> {
+    pub fn as_given(&self, case: &Case) -> Vec<u8> {
         let input = self.submission.alphabet.encode(case.input.clone());
         match &self.report.form {
             Some(form) => form.present(input),

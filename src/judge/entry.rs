@@ -9,7 +9,7 @@ use super::Submission;
 use crate::challenge::{Alphabet, Challenge};
 use crate::files::{self, MIB};
 use crate::run::{Languages, Seconds};
-use crate::text::SavedText;
+use crate::text::{Encoding, SavedText};
 
 const SOURCE_LIMIT: u64 = MIB;
 
@@ -39,7 +39,7 @@ pub struct Settings {
     #[serde(deserialize_with = "read_flags")]
     pub flags: Option<Vec<String>>,
     pub function: Option<String>,
-    pub encoding: Option<String>,
+    pub encoding: Option<Encoding>,
     pub time_limit: Option<Seconds>,
     pub author: Option<String>,
     pub votes: Option<i64>,
@@ -50,6 +50,16 @@ impl Settings {
     /// Splits flags at spaces, keeping quoted parts together. Nothing is expanded.
     pub fn split_flags(line: &str) -> Result<Vec<String>> {
         shlex::split(line).context("the flags have an unclosed quote")
+    }
+
+    /// The flags as [`Self::split_flags`] would take them, if there are any.
+    pub fn flags_line(&self) -> Option<String> {
+        let quoted = |flag: &String| {
+            let is_plain = Self::split_flags(flag).is_ok_and(|words| words == [flag.as_str()]);
+            if is_plain { flag.clone() } else { format!("'{}'", flag.replace('\'', r"'\''")) }
+        };
+        let flags = self.flags.as_ref().filter(|flags| !flags.is_empty())?;
+        Some(flags.iter().map(quoted).collect::<Vec<_>>().join(" "))
     }
 
     /// These settings, with those that they leave out taken from `fallback`.
@@ -78,7 +88,11 @@ pub struct Entry {
 impl Entry {
     /// Reads a source and its sidecar. `given` wins over the sidecar.
     pub fn read(path: &Path, given: &Settings) -> Result<Self> {
-        let source = files::read(path, SOURCE_LIMIT)?;
+        Self::new(path, files::read(path, SOURCE_LIMIT)?, given)
+    }
+
+    /// Like [`Self::read`], for a source that has been read already.
+    pub fn new(path: &Path, source: Vec<u8>, given: &Settings) -> Result<Self> {
         let sidecar = Self::sidecar(path);
         let has_sidecar = !files::is_stdin(path) && sidecar.symlink_metadata().is_ok();
         let stored = if has_sidecar {
@@ -93,6 +107,14 @@ impl Entry {
         path.with_added_extension("toml")
     }
 
+    /// The title of its language. A language that caddie cannot run keeps the name given.
+    pub fn title(&self, languages: &Languages) -> Result<String> {
+        Ok(match &self.settings.language {
+            Some(name) => languages.named(name).map_or(name, |language| &language.title).clone(),
+            None => languages.detect(&self.path, &self.source)?.title.clone(),
+        })
+    }
+
     /// The entry as the judge takes it, with its form left for the judge to find.
     pub fn submission<'a>(
         &self,
@@ -102,12 +124,17 @@ impl Entry {
         let Settings { language, chars, flags, function, time_limit, .. } = self.settings.clone();
         let flags = flags.unwrap_or_default();
         ensure!(!flags.iter().any(|flag| flag.contains('\0')), "a flag cannot hold a NUL");
+        let language = match language {
+            Some(name) => languages.named(&name)?,
+            None => languages.detect(&self.path, &self.source)?,
+        };
+        // What is counted is what runs, so that an encoding cannot flatter a count.
+        let encoding = self.settings.encoding.unwrap_or_default();
+        let counted = encoding.encode(&self.source)?;
+        let is_own_page = Encoding::of_language(&language.name) == Some(encoding);
         Ok(Submission {
-            source: self.source.clone(),
-            language: match language {
-                Some(name) => languages.named(&name)?,
-                None => languages.detect(&self.path, &self.source)?,
-            },
+            source: if is_own_page { encoding.decode(&self.source)? } else { counted },
+            language,
             flags,
             alphabet: Alphabet::choose(challenge, chars.as_deref())?,
             kind: None,

@@ -59,6 +59,8 @@ pub struct Options {
     pub cold: bool,
     /// Judge these cases in place of the suite, and do not shrink them.
     pub only: Vec<Case>,
+    /// Cases that are likely to fail, to run ahead of the suite's.
+    pub first: Vec<Case>,
 }
 
 pub enum Progress {
@@ -153,7 +155,7 @@ fn build_and_run(
     progress: &(dyn Fn(Progress) + Sync),
 ) -> Result<Report> {
     let suite = match options.only.is_empty() {
-        true => challenge.suite(options.seed, options.exhaustive)?,
+        true => challenge.suite(options.seed, options.exhaustive)?.led_by(options.first.clone()),
         false => Suite::examples(options.only.clone()),
     };
     let plan = Plan::new(suite, options.seed, options.shard);

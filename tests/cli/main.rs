@@ -1,5 +1,9 @@
 //! Drives the `caddie` binary as a user would.
 
 mod boards;
+mod encodings;
+mod posts;
+mod score;
 mod support;
 mod verify;
+mod watch;

@@ -1,0 +1,121 @@
+//! `caddie score`
+
+mod judging;
+mod show;
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+
+use super::judge::{default_options, host};
+use super::{Status, print};
+use crate::judge::Options;
+use crate::score::readme::Readme;
+use crate::score::standing::Outcome;
+use crate::score::{folder, leaderboard};
+use crate::{files, text};
+use judging::Scorer;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  caddie score                  rank the entries in golf/CHALLENGE/
+  caddie score golf/bricks      only those of one challenge
+  caddie score contest --write  keep the leaderboard in contest/README.md
+  caddie score --check          for CI
+
+Fewest bytes wins, and votes break ties. Votes, authors and settings go in FILE.toml.
+The exit code is 2 if an entry could not be judged, and 1 if --check fails.")]
+pub struct Args {
+    /// A folder with a folder of entries for each challenge, or one of those
+    #[arg(default_value = "golf")]
+    dir: PathBuf,
+    /// Fail if an entry is not accepted, or the leaderboard in DIR/README.md is stale
+    #[arg(long, conflicts_with = "write")]
+    check: bool,
+    /// Rewrite the leaderboard in DIR/README.md, keeping the text around it
+    #[arg(long)]
+    write: bool,
+    /// Add each challenge's full set of small cases
+    #[arg(long)]
+    exhaustive: bool,
+    /// The seed of the random cases; it is fixed so that reruns agree
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// How many cases to run at once [default: one for each core]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    jobs: Option<u16>,
+    /// Run the entries with all your own rights
+    #[arg(long)]
+    no_sandbox: bool,
+    /// Print one JSON object for each entry
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let contests = folder::contests(&args.dir)?;
+    if args.check || args.write {
+        // A fault in the README should not wait for the judging.
+        Readme::read(&args.dir)?;
+    }
+    let defaults = default_options();
+    let jobs = args.jobs.map_or(defaults.jobs, usize::from);
+    let options = Options { seed: args.seed, exhaustive: args.exhaustive, jobs, ..defaults };
+    let scorer = Scorer { host: &host(!args.no_sandbox)?, options };
+
+    let (mut sections, mut outcomes) = (Vec::new(), Vec::new());
+    for contest in &contests {
+        contest.warnings.iter().for_each(|warning| print::warning(warning));
+        if contest.entries.is_empty() {
+            continue;
+        }
+        let results = scorer.score(contest);
+        if args.json {
+            show::json(contest, &results, &scorer)?;
+        } else {
+            show::text(contest, &results, &scorer)?;
+        }
+        sections.push(leaderboard::section(&contest.name, &results.standings, &args.dir));
+        outcomes.extend(results.standings.into_iter().map(|entry| entry.outcome));
+    }
+
+    let how_many = |is: fn(&Outcome) -> bool| outcomes.iter().filter(|it| is(it)).count();
+    let accepted = how_many(|it| matches!(it, Outcome::Accepted));
+    let rejected = how_many(|it| matches!(it, Outcome::Rejected { .. }));
+    let not_judged = outcomes.len() - accepted - rejected;
+    if !args.json {
+        let tally = format!("{accepted} accepted, {rejected} rejected, {not_judged} not judged");
+        print::line(format!("{tally}; seed {}", args.seed))?;
+    }
+    let mut status = if args.check && rejected > 0 { Status::Rejected } else { Status::Done };
+    if args.check || args.write {
+        ensure!(
+            accepted + rejected > 0,
+            "nothing could be judged, so the leaderboard is left alone"
+        );
+        status = status.max(keep(args, &sections.join("\n"))?);
+    }
+    Ok(if not_judged > 0 { Status::Undecided } else { status })
+}
+
+/// Compares the README's leaderboard with the true one, and writes that if asked to.
+fn keep(args: &Args, board: &str) -> Result<Status> {
+    let readme = Readme::read(&args.dir)?;
+    let (status, state) = if readme.holds(board) {
+        (Status::Done, "is up to date".into())
+    } else if args.write {
+        readme.write(board)?;
+        (Status::Done, "has been rewritten".into())
+    } else {
+        let folder = text::quote_for_shell(args.dir.as_os_str().as_encoded_bytes());
+        (Status::Rejected, format!("is stale\n  to rewrite it: caddie score --write -- {folder}"))
+    };
+    let message = format!("the leaderboard in {} {state}", files::name(&readme.path));
+    if args.json {
+        print::note(&message);
+    } else {
+        print::line(message)?;
+    }
+    Ok(status)
+}

@@ -1,0 +1,163 @@
+//! Reduces a post's Markdown to the parts that can make up an answer.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use pulldown_cmark::{BrokenLink, Event, LinkType, Options, Parser, Tag, TagEnd};
+use regex::Regex;
+
+/// Stands for a code span in a title's text.
+pub const SPAN: char = '\u{fffc}';
+
+/// A heading or a bold line, without its markup and what is struck out.
+#[derive(Default)]
+pub struct Title {
+    pub text: String,
+    /// The code spans, one for each [`SPAN`] in the text.
+    pub spans: Vec<String>,
+    pub is_only_bold: bool,
+}
+
+pub enum Part {
+    Title(Title),
+    Code(String),
+    /// A paragraph that starts with some words and a code span.
+    Labelled(String, String),
+}
+
+type Events<'a> = Vec<(Event<'a>, Range<usize>)>;
+
+/// The parts, each with the line on which it starts. The lines must end in LF.
+pub fn of(markdown: String) -> Vec<(usize, Part)> {
+    let markdown = with_spaced_hashes(markdown);
+    let events = parse(&markdown);
+    let line_ends: Vec<usize> = memchr::memchr_iter(b'\n', markdown.as_bytes()).collect();
+    let mut parts = Vec::new();
+    for (index, (event, range)) in events.iter().enumerate() {
+        let Event::Start(tag) = event else { continue };
+        let end = Event::End(tag.to_end());
+        let inside = events[index + 1..].iter().map(|(event, _)| event);
+        let inside = inside.take_while(|&event| *event != end);
+        let found = match tag {
+            Tag::Heading { .. } => vec![Part::Title(Title::of(inside))],
+            Tag::Paragraph => paragraph(&inside.collect::<Vec<_>>()).into_iter().collect(),
+            Tag::CodeBlock(_) => vec![Part::Code(without_last_newline(&literal(inside)).into())],
+            Tag::HtmlBlock => html(&literal(inside)),
+            _ => continue,
+        };
+        let line = line_ends.partition_point(|&end| end < range.start) + 1;
+        parts.extend(found.into_iter().map(|part| (line, part)));
+    }
+    parts
+}
+
+fn parse(markdown: &str) -> Events<'_> {
+    // A copied post has often lost the definitions of its links.
+    let undefined =
+        |link: BrokenLink| (link.link_type == LinkType::Reference).then(|| ("".into(), "".into()));
+    Parser::new_with_broken_link_callback(markdown, Options::ENABLE_STRIKETHROUGH, Some(undefined))
+        .into_offset_iter()
+        .collect()
+}
+
+/// The site used to take `#Python` for a heading, and CommonMark does not.
+fn with_spaced_hashes(markdown: String) -> String {
+    let mut gaps = Vec::new();
+    for (event, range) in parse(&markdown) {
+        if event == Event::Start(Tag::Paragraph) {
+            let after = markdown[range.start..].trim_start_matches('#');
+            gaps.extend(Some(markdown.len() - after.len()).filter(|&gap| gap > range.start));
+        }
+    }
+    let (starts, ends) = ([0].iter().chain(&gaps), gaps.iter().copied().chain([markdown.len()]));
+    starts.zip(ends).map(|(&start, end)| &markdown[start..end]).collect::<Vec<_>>().join(" ")
+}
+
+fn literal<'a>(events: impl Iterator<Item = &'a Event<'a>>) -> String {
+    let text = |event: &'a Event| match event {
+        Event::Text(text) | Event::Html(text) => &**text,
+        _ => "",
+    };
+    events.map(text).collect()
+}
+
+fn without_last_newline(code: &str) -> &str {
+    code.strip_suffix('\n').unwrap_or(code)
+}
+
+fn paragraph(events: &[&Event]) -> Option<Part> {
+    let mut lines = events.split(|event| matches!(event, Event::SoftBreak | Event::HardBreak));
+    match lines.next()? {
+        line @ [Event::Start(Tag::Strong), ..] => {
+            Some(Part::Title(Title { is_only_bold: true, ..Title::of(line.iter().copied()) }))
+        }
+        [Event::Text(label), Event::Code(value), ..] => {
+            Some(Part::Labelled(label.trim().into(), value.to_string()))
+        }
+        _ => None,
+    }
+}
+
+/// The `<pre>` elements and headings of a block of HTML.
+fn html(block: &str) -> Vec<Part> {
+    static ELEMENT: LazyLock<Regex> = LazyLock::new(|| {
+        let pre = r"<pre\b[^>]*>(?:\s*<code\b[^>]*>)?\n?(?<code>.*?)(?:</code>\s*)?</pre>";
+        Regex::new(&format!(r"(?is){pre}|<h[1-6]\b[^>]*>(?<title>.*?)</h[1-6]>"))
+            .expect("a pattern")
+    });
+    static EMPHASIS: LazyLock<Regex> = LazyLock::new(|| {
+        let pairs = ["b", "i", "em", "strong"].map(|tag| format!("<{tag}>(.*?)</{tag}>"));
+        Regex::new(&format!("(?is){}", pairs.join("|"))).expect("a pattern")
+    });
+    let part = |element: regex::Captures| match element.name("code") {
+        Some(code) => {
+            let code = EMPHASIS.replace_all(without_last_newline(code.as_str()), "$1$2$3$4");
+            Part::Code(htmlize::unescape(code).into())
+        }
+        None => {
+            let heading = format!("# {}", element["title"].replace('\n', " "));
+            Part::Title(Title::of(parse(&heading).iter().map(|(event, _)| event)))
+        }
+    };
+    ELEMENT.captures_iter(block).map(part).collect()
+}
+
+impl Title {
+    fn of<'a>(events: impl Iterator<Item = &'a Event<'a>>) -> Self {
+        let mut title = Self::default();
+        let mut struck = 0_usize;
+        for event in events {
+            match event {
+                Event::Start(Tag::Strikethrough) => struck += 1,
+                Event::InlineHtml(tag) if strikes(tag.trim_start_matches('<')) => struck += 1,
+                Event::InlineHtml(tag) if !strikes(tag.trim_start_matches("</")) => {}
+                Event::InlineHtml(_) | Event::End(TagEnd::Strikethrough) => {
+                    struck = struck.saturating_sub(1);
+                    title.text.push(' ');
+                }
+                _ if struck > 0 => {}
+                Event::Text(text) => title.text += &text.replace(SPAN, ""),
+                Event::Code(span) => {
+                    title.text.push(SPAN);
+                    title.spans.push(span.to_string());
+                }
+                Event::SoftBreak | Event::HardBreak => title.text.push(' '),
+                _ => {}
+            }
+        }
+        title.text = title.text.split_whitespace().collect::<Vec<_>>().join(" ");
+        title
+    }
+
+    /// The text with its code spans back in place.
+    pub fn shown(&self) -> String {
+        let spans = self.spans.iter().map(String::as_str).chain([""]);
+        self.text.split(SPAN).zip(spans).flat_map(<[&str; 2]>::from).collect()
+    }
+}
+
+/// Whether a tag, from its name on, is one that strikes text out.
+fn strikes(tag: &str) -> bool {
+    let name = tag.split(['>', ' ']).next().unwrap_or(tag);
+    ["s", "del", "strike"].iter().any(|known| name.eq_ignore_ascii_case(known))
+}
