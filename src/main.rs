@@ -7,6 +7,7 @@
 mod challenge;
 mod cli;
 mod diff;
+mod export;
 mod files;
 mod judge;
 mod picture;

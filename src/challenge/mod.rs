@@ -3,6 +3,7 @@
 mod alphabet;
 mod boards;
 mod bricks;
+mod kit;
 mod suite;
 
 use std::borrow::Cow;
@@ -13,6 +14,7 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 
 pub use alphabet::Alphabet;
+pub use kit::{Kit, VALIDATORS};
 pub use suite::Suite;
 
 use crate::diff::Nearest;
@@ -94,6 +96,11 @@ pub trait Challenge: Send + Sync {
     fn nearest(&self, case: &Case, output: &[u8], alphabet: &Alphabet) -> Result<Nearest>;
 
     fn terms(&self) -> Terms;
+
+    /// What another judge needs beside the cases, if the challenge can be exported.
+    fn kit(&self) -> Option<&'static Kit> {
+        None
+    }
 
     /// The cases that a submission must pass. `exhaustive` adds more after the same first ones.
     fn suite(&self, seed: u64, exhaustive: bool) -> Result<Suite<'_>>;

@@ -1,7 +1,9 @@
 //! The command line: one file for each command, and the only code that prints.
 
 mod bytes;
+mod checker;
 mod diff;
+mod export;
 mod judge;
 mod languages;
 mod options;
@@ -61,6 +63,10 @@ enum Command {
     Post(post::Args),
     /// List the languages, which are installed, and how to get the rest
     Languages(languages::Args),
+    /// Write a challenge as a problem package for DOMjudge or Kattis
+    Export(export::Args),
+    /// Check an output for another judge, with that judge's arguments and exit codes
+    Checker(checker::Args),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(caddie completions bash)")]
     Completions { shell: clap_complete::Shell },
@@ -84,7 +90,10 @@ pub fn main() -> ExitCode {
         [_, flag, role, folder] if flag == "--internal" && role == "tidy" => {
             crate::run::tidy(folder.as_ref()).map(|()| Status::Done)
         }
-        _ => run(Cli::parse_from(arguments).command),
+        _ => match Cli::try_parse_from(&arguments) {
+            Ok(cli) => run(cli.command),
+            Err(error) => checker::exit_on_usage(&error, &arguments),
+        },
     };
     let status = result.unwrap_or_else(|error| print::error(&error));
     ExitCode::from(status as u8)
@@ -101,6 +110,8 @@ fn run(command: Command) -> Result<Status> {
         Command::Score(args) => score::run(&args),
         Command::Post(args) => post::run(&args),
         Command::Languages(args) => languages::run(&args),
+        Command::Export(args) => export::run(&args),
+        Command::Checker(args) => std::process::exit(checker::run(&args)),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "caddie", &mut script);

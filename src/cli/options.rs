@@ -41,6 +41,15 @@ impl ChallengeArgs {
         let case = challenge.read_input(&file, &alphabet)?;
         Ok(Puzzle { challenge, alphabet, file, case })
     }
+
+    /// The input, and the output exactly as it is stored.
+    pub fn read_with_output(&self, input: &Path, output: &Path) -> Result<(Puzzle, Vec<u8>)> {
+        ensure!(
+            !(files::is_stdin(input) && files::is_stdin(output)),
+            "the input and the output cannot both be standard input\n  name a file for one of them"
+        );
+        Ok((self.read(input)?, files::read(output, files::FILE_LIMIT)?))
+    }
 }
 
 #[derive(clap::Args)]
@@ -55,13 +64,7 @@ pub struct OutputArgs {
 }
 
 impl OutputArgs {
-    /// The input, and the output exactly as it is stored.
     pub fn read(&self) -> Result<(Puzzle, Vec<u8>)> {
-        ensure!(
-            !(files::is_stdin(&self.input) && files::is_stdin(&self.output)),
-            "the input and the output cannot both be standard input\n  name a file for one of them"
-        );
-        let puzzle = self.challenge.read(&self.input)?;
-        Ok((puzzle, files::read(&self.output, files::FILE_LIMIT)?))
+        self.challenge.read_with_output(&self.input, &self.output)
     }
 }

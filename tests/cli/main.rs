@@ -4,6 +4,8 @@ mod boards;
 mod encodings;
 mod posts;
 mod score;
+mod checker;
+mod export;
 mod support;
 mod verify;
 mod watch;

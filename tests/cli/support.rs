@@ -148,3 +148,8 @@ pub fn as_people_save(text: &str) -> Vec<(&'static str, Vec<u8>)> {
         ("trailing spaces", text.replace('\n', " \t\n").into()),
     ]
 }
+
+/// Whether this program is on the `PATH`. If not, the test is reported as skipped.
+pub fn has_tool(name: &str) -> bool {
+    which::which(name).inspect_err(|_| skip(&format!("{name} is not installed"))).is_ok()
+}

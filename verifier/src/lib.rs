@@ -20,5 +20,8 @@
 pub mod boards;
 pub mod bricks;
 mod rejection;
+#[cfg(feature = "source")]
+#[doc(hidden)]
+pub mod source;
 
 pub use rejection::{InputError, Position, Rejection, Rule};

@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::input::Format;
 use super::{Game, Progress, Suite, drawing, suites, verifier};
+use crate::challenge::kit::{self, Kit};
 use crate::picture::Picture;
 use crate::solve::blokus::{MAX_SIDE, best_placement, score};
 use crate::solve::board::{Board, Piece};
@@ -17,6 +18,7 @@ impl Game for Blokus {
     const NAME: &str = "blokus";
     const SUMMARY: &str = "Place nine Mini Blokus pieces corner to corner for the best score";
     const RULES: &str = include_str!("../../../docs/blokus.md");
+    const KIT: &Kit = &kit::BLOKUS;
     const FORMAT: Format = Format { max_side: MAX_SIDE, any_obstacle: true };
     const TIME: Duration = Duration::from_secs(5);
     const MEMORY_MIB: u64 = 256;

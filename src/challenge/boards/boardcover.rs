@@ -7,6 +7,7 @@ use num_bigint::BigUint;
 
 use super::input::Format;
 use super::{Game, Progress, Suite, drawing, suites, verifier};
+use crate::challenge::kit::{self, Kit};
 use crate::picture::Picture;
 use crate::solve::board::{Board, Cell};
 use crate::solve::boardcover::{MAX_SIDE, count, tiling};
@@ -17,6 +18,7 @@ impl Game for Boardcover {
     const NAME: &str = "boardcover";
     const SUMMARY: &str = "Count the ways to cover a board with L-trominoes";
     const RULES: &str = include_str!("../../../docs/boardcover.md");
+    const KIT: &Kit = &kit::BOARDCOVER;
     const FORMAT: Format = Format { max_side: MAX_SIDE, any_obstacle: false };
     const TIME: Duration = Duration::from_secs(2);
     const MEMORY_MIB: u64 = 64;

@@ -19,7 +19,7 @@ use rayon::prelude::*;
 pub use blokus::Blokus;
 pub use boardcover::Boardcover;
 
-use super::{Alphabet, Answers, Case, Challenge, Progress, Smaller, Suite, Terms};
+use super::{Alphabet, Answers, Case, Challenge, Kit, Progress, Smaller, Suite, Terms};
 use crate::diff::Nearest;
 use crate::picture::Picture;
 use crate::solve::board::Board;
@@ -31,6 +31,7 @@ pub trait Game: Send + Sync {
     const NAME: &str;
     const SUMMARY: &str;
     const RULES: &str;
+    const KIT: &Kit;
     const FORMAT: input::Format;
     /// What a submission may use on one input.
     const TIME: Duration;
@@ -136,6 +137,10 @@ impl<G: Game> Challenge for Boards<G> {
             memory_mib: G::MEMORY_MIB,
             output_mib: 1,
         }
+    }
+
+    fn kit(&self) -> Option<&'static Kit> {
+        Some(G::KIT)
     }
 
     fn suite(&self, seed: u64, exhaustive: bool) -> Result<Suite<'_>> {

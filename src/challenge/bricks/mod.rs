@@ -14,7 +14,7 @@ use std::time::Duration;
 use anyhow::Result;
 use caddie_verifier::bricks as verifier;
 
-use super::{Alphabet, Answers, Case, Challenge, Progress, Smaller, Suite, Terms};
+use super::{Alphabet, Answers, Case, Challenge, Kit, Progress, Smaller, Suite, Terms};
 use crate::diff::Nearest;
 use crate::picture::Picture;
 use crate::solve::bricks::coverings;
@@ -75,6 +75,10 @@ impl Challenge for Bricks {
             memory_mib: 512,
             output_mib: 8,
         }
+    }
+
+    fn kit(&self) -> Option<&'static Kit> {
+        Some(&super::kit::BRICKS)
     }
 
     fn suite(&self, seed: u64, exhaustive: bool) -> Result<Suite<'_>> {

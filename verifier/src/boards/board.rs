@@ -45,7 +45,7 @@ impl<'a> Board<'a> {
         self.rows.get(row).and_then(|cells| cells.get(column)) == Some(&b'.')
     }
 
-    pub(super) fn cells(&self) -> impl Iterator<Item = Cell> {
+    pub(super) fn cells(&self) -> impl Iterator<Item = Cell> + '_ {
         let rows = self.rows.iter().enumerate();
         rows.flat_map(|(row, cells)| (0..cells.len()).map(move |column| (row, column)))
     }
@@ -58,7 +58,7 @@ fn numbers<const N: usize>(
     wanted: &str,
 ) -> Result<[usize; N], InputError> {
     let parse = |line: &&[u8]| {
-        let words = str::from_utf8(line).ok()?.split(' ');
+        let words = std::str::from_utf8(line).ok()?.split(' ');
         let numbers = words.map(|word| word.parse().ok().filter(|&number| number > 0));
         numbers.collect::<Option<Vec<usize>>>()?.try_into().ok()
     };

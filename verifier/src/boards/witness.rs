@@ -98,7 +98,8 @@ fn cut_off(cells: &[Cell], start: Cell, neighbours: fn(Cell, Cell) -> bool) -> O
     let mut far: Vec<Cell> = cells.iter().copied().filter(|&cell| cell != start).collect();
     let mut near = vec![start];
     while let Some(from) = near.pop() {
-        near.extend(far.extract_if(.., |&mut to| neighbours(from, to)));
+        near.extend(far.iter().filter(|&&to| neighbours(from, to)));
+        far.retain(|&to| !neighbours(from, to));
     }
     far.first().copied()
 }

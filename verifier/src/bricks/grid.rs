@@ -86,7 +86,7 @@ impl<'a> Grid<'a> {
         start.and_then(|start| self.text.get(start..)?.get(..self.width)).unwrap_or_default()
     }
 
-    pub(super) fn rows(&self) -> impl Iterator<Item = &'a [u8]> {
+    pub(super) fn rows(&self) -> impl Iterator<Item = &'a [u8]> + '_ {
         self.text.chunks(self.width + 1).map(|line| &line[..self.width])
     }
 }

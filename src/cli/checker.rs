@@ -1,0 +1,113 @@
+//! `caddie checker`. Its exit codes are the protocol's, not caddie's own.
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+use clap::ValueEnum;
+
+use super::options::{ChallengeArgs, Puzzle};
+use super::{Status, print};
+use crate::files;
+use crate::verdict::Verdict;
+
+/// To a testlib judge, caddie's usual 2 would be a presentation error.
+const TESTLIB_FAILURE: i32 = 3;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  caddie checker bricks --protocol kattis 1.in 1.ans feedback/ < output.txt
+  caddie checker bricks --protocol testlib 1.in output.txt 1.ans
+  oj test -c 'python3 answer.py' --judge-command 'caddie checker bricks --protocol oj'
+
+The verdict is that of `caddie verify`, so the ANSWER file is not read.")]
+pub struct Args {
+    #[command(flatten)]
+    challenge: ChallengeArgs,
+    /// How the other judge calls its checker
+    #[arg(long)]
+    protocol: Protocol,
+    /// Accept a right answer in a forbidden form, such as CRLF or ragged rows
+    #[arg(long)]
+    lenient: bool,
+    /// The paths that the other judge passes
+    #[arg(value_name = "ARGS")]
+    paths: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Protocol {
+    /// INPUT ANSWER FEEDBACK_DIR < OUTPUT; exits 42 accepted, 43 wrong, 2 could not decide
+    Kattis,
+    /// INPUT OUTPUT ANSWER; exits 0 accepted, 1 wrong, 2 presentation error, 3 could not decide
+    Testlib,
+    /// INPUT OUTPUT, and ANSWER if there is one; exits 0 accepted, 1 wrong, 2 could not decide
+    Oj,
+}
+
+/// Gives the exit code.
+pub fn run(args: &Args) -> i32 {
+    answer(args).unwrap_or_else(|error| {
+        let status = print::error(&error);
+        if matches!(args.protocol, Protocol::Testlib) { TESTLIB_FAILURE } else { status as i32 }
+    })
+}
+
+/// Ends as clap does, except that a testlib judge must not take a usage error for a verdict.
+pub fn exit_on_usage(error: &clap::Error, arguments: &[OsString]) -> ! {
+    let is_testlib = arguments.get(1).is_some_and(|command| command == "checker")
+        && arguments.iter().any(|word| word == "testlib" || word == "--protocol=testlib");
+    if is_testlib && error.exit_code() == Status::Undecided as i32 {
+        let _ = error.print();
+        std::process::exit(TESTLIB_FAILURE);
+    }
+    error.exit()
+}
+
+fn answer(args: &Args) -> Result<i32> {
+    match (args.protocol, &args.paths[..]) {
+        (Protocol::Kattis, [input, _, feedback]) => {
+            ensure!(feedback.is_dir(), "{} is not a folder for feedback", files::name(feedback));
+            let (verdict, message) = decide(args, input, Path::new("-"))?;
+            files::write_atomically(&feedback.join("judgemessage.txt"), message.as_bytes())?;
+            Ok(if verdict == Verdict::Accepted { 42 } else { 43 })
+        }
+        (Protocol::Testlib, [input, output, _]) => {
+            let (verdict, message) = decide(args, input, output)?;
+            // The exit code stands even if nobody reads the message.
+            let _ = io::stderr().write_all(message.as_bytes());
+            Ok(match verdict {
+                Verdict::Accepted => 0,
+                Verdict::PresentationError => 2,
+                _ => 1,
+            })
+        }
+        (Protocol::Oj, [input, output] | [input, output, _]) => {
+            let (verdict, message) = decide(args, input, output)?;
+            print::raw(message.as_bytes())?;
+            Ok((verdict != Verdict::Accepted).into())
+        }
+        (protocol, paths) => {
+            let wanted = match protocol {
+                Protocol::Kattis => "INPUT ANSWER FEEDBACK_DIR",
+                Protocol::Testlib => "INPUT OUTPUT ANSWER",
+                Protocol::Oj => "INPUT OUTPUT [ANSWER]",
+            };
+            bail!("this protocol takes {wanted}, not {}", crate::text::count(paths.len(), "path"))
+        }
+    }
+}
+
+/// The verdict, and the line that tells it.
+fn decide(args: &Args, input: &Path, output: &Path) -> Result<(Verdict, String)> {
+    let (Puzzle { challenge, alphabet, case, .. }, output) =
+        args.challenge.read_with_output(input, output)?;
+    Ok(match challenge.check(&case, &output, &alphabet)? {
+        Some(it) if !(args.lenient && it.verdict == Verdict::PresentationError) => {
+            (it.verdict, format!("{}: {}\n", it.verdict, it.reason))
+        }
+        _ => (Verdict::Accepted, format!("{}\n", Verdict::Accepted)),
+    })
+}

@@ -1,0 +1,41 @@
+//! `caddie export`
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::{Status, print};
+use crate::export::Package;
+use crate::{challenge, files, text};
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  caddie export bricks contest/bricks
+
+The judge's host needs rustc 1.85 or later, and does not need caddie.
+docs/other-judges.md describes the import into DOMjudge.")]
+pub struct Args {
+    /// A built-in challenge, as `caddie show` lists them
+    challenge: OsString,
+    /// The folder to create; its name is the problem's short name
+    dir: PathBuf,
+    /// The seed of the random cases [default: a new one]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let challenge = challenge::find(&args.challenge)?;
+    let seed = args.seed.unwrap_or_else(|| rand::random_range(0..1_000_000_000));
+    let package = Package::new(&*challenge, seed)?;
+    package.write(&args.dir)?;
+    let cases = text::count(package.cases, "case");
+    print::line(format!("wrote {}: {cases}, seed {seed}", files::name(&args.dir)))?;
+    let short_name = args.dir.file_name().unwrap_or_default().as_encoded_bytes();
+    if !short_name.iter().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9')) {
+        print::warning("verifyproblem wants the folder's name to hold only a-z and 0-9");
+    }
+    Ok(Status::Done)
+}

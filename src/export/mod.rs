@@ -1,0 +1,107 @@
+//! Turns a challenge into a problem package in the legacy Kattis format.
+
+mod latex;
+mod validator;
+
+use std::collections::HashSet;
+use std::fs::{self, OpenOptions};
+use std::io::{self, Write};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
+
+use crate::challenge::{Challenge, Kit};
+use crate::files;
+
+/// A whole package, in memory.
+pub struct Package {
+    /// Each file's path in the package, and its bytes.
+    files: Vec<(String, Vec<u8>)>,
+    pub cases: usize,
+}
+
+impl Package {
+    pub fn new(challenge: &dyn Challenge, seed: u64) -> Result<Self> {
+        let kit = challenge.kit().with_context(|| {
+            format!("{} cannot be exported: only the built-in challenges can", challenge.name())
+        })?;
+        let mut package = Self { files: Vec::new(), cases: 0 };
+        package.add_description(challenge, kit);
+        package.add_cases(challenge, seed)?;
+        for (side, check) in [("input", kit.input_check), ("output", kit.output_check)] {
+            let folder = format!("{side}_validators/caddie");
+            let source = validator::source(&format!("validate_{side}"), check);
+            package.add(format!("{folder}/validator.rs"), source);
+            package.add(format!("{folder}/build"), include_str!("build.sh"));
+        }
+        package.add(format!("submissions/accepted/{}.rs", challenge.name()), kit.accepted);
+        Ok(package)
+    }
+
+    fn add(&mut self, path: impl Into<String>, bytes: impl Into<Vec<u8>>) {
+        self.files.push((path.into(), bytes.into()));
+    }
+
+    fn add_description(&mut self, challenge: &dyn Challenge, kit: &Kit) {
+        let (Kit { title, statement, .. }, terms) = (kit, challenge.terms());
+        let limits = format!("  memory: {}\n  output: {}\n", terms.memory_mib, terms.output_mib);
+        self.add("problem.yaml", format!("name: {title}\nvalidation: custom\nlimits:\n{limits}"));
+        // The format has no time limit, and DOMjudge does not typeset LaTeX.
+        self.add(".timelimit", format!("{}\n", terms.time.as_secs_f64()));
+        self.add("problem_statement/problem.txt", format!("# {title}\n\n{statement}"));
+        self.add("problem_statement/problem.en.tex", latex::statement(title, statement));
+    }
+
+    /// The judge's default suite, in its order and without repeats. The examples are the samples.
+    fn add_cases(&mut self, challenge: &dyn Challenge, seed: u64) -> Result<()> {
+        let suite = challenge.suite(seed, false)?;
+        let solve = |index| {
+            let case = suite.case(index)?;
+            let answer = challenge.solve(&case, &|_| ())?.next().unwrap_or_default();
+            Ok((case.input, answer))
+        };
+        let solved: Vec<_> = (0..suite.len()).into_par_iter().map(solve).collect::<Result<_>>()?;
+        let digits = suite.len().to_string().len();
+        let mut seen = HashSet::new();
+        for (index, (input, answer)) in solved.into_iter().enumerate() {
+            if seen.insert(input.clone()) {
+                self.cases += 1;
+                let group = if index < suite.example_count() { "sample" } else { "secret" };
+                let stem = format!("data/{group}/{:0digits$}", self.cases);
+                self.add(format!("{stem}.in"), input);
+                self.add(format!("{stem}.ans"), answer);
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes a new folder, whole or not at all.
+    pub fn write(&self, folder: &Path) -> Result<()> {
+        let name = files::name(folder);
+        // Without its final slash, the path also finds a file or a broken link.
+        let folder = folder.components().as_path();
+        ensure!(
+            folder.symlink_metadata().is_err(),
+            "{name} already exists\n  export does not overwrite: name a new folder"
+        );
+        let write = || -> io::Result<()> {
+            let folder = std::path::absolute(folder)?;
+            let parent = folder.parent().unwrap_or(&folder);
+            fs::metadata(parent)?;
+            let scratch = tempfile::tempdir_in(parent)?;
+            // One level down, the folder gets the usual permissions and not a temporary one's.
+            let draft = scratch.path().join("package");
+            for (path, bytes) in &self.files {
+                let path = draft.join(path);
+                fs::create_dir_all(path.parent().unwrap_or(&draft))?;
+                let mode = if bytes.starts_with(b"#!") { 0o777 } else { 0o666 };
+                let mut options = OpenOptions::new();
+                options.write(true).create_new(true).mode(mode).open(path)?.write_all(bytes)?;
+            }
+            fs::rename(draft, folder)
+        };
+        write().with_context(|| format!("cannot create {name}"))
+    }
+}
