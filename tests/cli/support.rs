@@ -118,7 +118,7 @@ pub fn skip(why: &str) {
     assert!(std::env::var_os("CI").is_none(), "a test may not be skipped in CI: {why}");
     let test = std::thread::current().name().unwrap_or_default().to_owned();
     // Written past the test harness, which hides what a passing test prints.
-    writeln!(std::io::stderr(), "skipped {test}: {why}").unwrap();
+    std::io::stderr().write_all(format!("skipped {test}: {why}\n").as_bytes()).unwrap();
 }
 
 /// Whether all these languages are installed. If not, the test is reported as skipped.
