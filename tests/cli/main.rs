@@ -1,11 +1,11 @@
 //! Drives the `caddie` binary as a user would.
 
 mod boards;
+mod checker;
 mod encodings;
+mod export;
 mod posts;
 mod score;
-mod checker;
-mod export;
 mod support;
 mod verify;
 mod watch;
