@@ -55,6 +55,11 @@ pub fn run(args: &Args) -> Result<Status> {
 
 fn write(entry: &Entry, languages: &Languages) -> Result<String> {
     let title = entry.title(languages)?;
+    if languages.named(&title).is_err() {
+        print::warning(&format!(
+            "caddie has no language '{title}', so it could not judge this post"
+        ));
+    }
     // Only a built-in challenge's folder tells what the alphabet stands for.
     let path = std::path::absolute(&entry.path).unwrap_or_default();
     let is_its_folder = |name: &str| path.parent().is_some_and(|folder| folder.ends_with(name));

@@ -31,9 +31,11 @@ pub fn section(name: &OsStr, ranked: &[Standing], root: &Path) -> String {
         let result = markdown::text(result);
         others.push([link(entry), entry.size(), language(entry), author, result, counterexample]);
     }
+    let remark =
+        if ranked.is_empty() { "\nNot scored: the challenge cannot be read.\n" } else { "" };
     let best = best_per_language(ranked).map(|entry| [language(entry), entry.size(), link(entry)]);
     [
-        format!("## {}\n", markdown::text(name.as_encoded_bytes())),
+        format!("## {}\n{remark}", markdown::text(name.as_encoded_bytes())),
         table("", ["rank", "bytes", "language", "entry", "author", "votes"], accepted),
         table("Best per language", ["language", "bytes", "entry"], best.collect()),
         table("Not ranked", ["entry", "bytes", "language", "author", "result", "input"], others),

@@ -36,9 +36,6 @@ impl<'a> Results<'a> {
 
 impl<'a> Scorer<'a> {
     pub fn score(&self, contest: &'a Contest) -> Results<'a> {
-        if let Err(error) = &contest.challenge {
-            print::error(error);
-        }
         let mut results = Results::default();
         for path in &contest.entries {
             match read(path) {

@@ -64,16 +64,17 @@ pub fn run(args: &Args) -> Result<Status> {
     let options = Options { seed: args.seed, exhaustive: args.exhaustive, jobs, ..defaults };
     let scorer = Scorer { host: &host(!args.no_sandbox)?, options };
 
+    let mut status = Status::Done;
     let (mut sections, mut outcomes) = (Vec::new(), Vec::new());
     for contest in &contests {
         contest.warnings.iter().for_each(|warning| print::warning(warning));
-        if contest.entries.is_empty() {
-            continue;
+        if let Err(error) = &contest.challenge {
+            status = print::error(error);
         }
         let results = scorer.score(contest);
         if args.json {
             show::json(contest, &results, &scorer)?;
-        } else {
+        } else if !contest.entries.is_empty() {
             show::text(contest, &results, &scorer)?;
         }
         sections.push(leaderboard::section(&contest.name, &results.standings, &args.dir));
@@ -88,7 +89,9 @@ pub fn run(args: &Args) -> Result<Status> {
         let tally = format!("{accepted} accepted, {rejected} rejected, {not_judged} not judged");
         print::line(format!("{tally}; seed {}", args.seed))?;
     }
-    let mut status = if args.check && rejected > 0 { Status::Rejected } else { Status::Done };
+    if args.check && rejected > 0 {
+        status = status.max(Status::Rejected);
+    }
     if args.check || args.write {
         ensure!(
             accepted + rejected > 0,

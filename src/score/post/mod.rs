@@ -51,7 +51,7 @@ pub fn read(file: &SavedText) -> Result<Vec<Posted>> {
         match (part, answers.last_mut()) {
             (Part::Title(title), last) if starts_an_answer(&title, last.as_deref()) => {
                 let (claim, settings) = header::read(&title).map_err(|cause| {
-                    let shown = text::escape(title.shown());
+                    let shown = text::escape(title.shown().chars().take(100).collect::<String>());
                     let cause = format!("cannot read the header \"{shown}\": {cause}\n  {EXAMPLE}");
                     file.error(line, 1, cause)
                 })?;
