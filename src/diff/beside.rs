@@ -20,6 +20,7 @@ const WHOLE_ROWS: usize = 24;
 /// Of a longer text, this many differing rows are shown, each with its neighbours.
 const DIFFERING_ROWS: usize = 12;
 const COLUMNS: isize = 34;
+const WIDEST_SIDE: usize = 44;
 
 /// One line of one text, and the column at which it starts.
 #[derive(Clone, Copy)]
@@ -195,9 +196,10 @@ impl Table {
         let mut is_cut = false;
         for (column, pair) in row.cells() {
             let differs = pair[0] != pair[1];
-            if !self.window.contains(&column) {
+            // Escapes are wide, so a row full of them is cut before the window ends.
+            if !self.window.contains(&column) || marks.len() > WIDEST_SIDE {
                 self.hidden_cells += usize::from(differs);
-                is_cut |= column >= self.window.end;
+                is_cut |= column >= self.window.start;
                 continue;
             }
             let glyphs = pair.map(|unit| match unit {

@@ -14,6 +14,9 @@ use crate::verdict::{Rejection, Verdict};
 /// What a runner calls a function that has no name.
 const BARE: &str = "-";
 
+/// Linux's limit on one command-line argument.
+const LONGEST_ARGUMENT: usize = 128 << 10;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Kind {
     Program,
@@ -43,6 +46,11 @@ pub struct Form {
 impl Form {
     pub fn is_function(&self) -> bool {
         matches!(self.entrance, Entrance::Function(_))
+    }
+
+    /// Whether the system can hand this case over in this form.
+    pub fn can_take(&self, case: &Case) -> bool {
+        self.entrance != Entrance::Argument || case.input.len() < LONGEST_ARGUMENT
     }
 
     /// An input as a submission of this form gets it.
@@ -107,12 +115,12 @@ pub fn candidates(
     if may_be_function || entrances.len() > 1 {
         let on_stdin = examiner.probe(Entrance::Stdin, example)?;
         let mut is_program = on_stdin.read_stdin || !on_stdin.stdout.is_empty();
-        if !on_stdin.read_stdin
-            && terms.argument
-            && !examiner.probe(Entrance::Argument, example)?.stdout.is_empty()
-        {
-            is_program = true;
-            entrances.reverse();
+        if !on_stdin.read_stdin && terms.argument {
+            let printed = examiner.probe(Entrance::Argument, example)?.stdout;
+            is_program |= !printed.is_empty();
+            if printed != on_stdin.stdout {
+                entrances.reverse();
+            }
         }
         if is_program && (wants_function || entrances.is_empty()) {
             let reason = "the source reads input or prints when it is loaded, so it is a program, not a function";

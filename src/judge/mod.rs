@@ -185,7 +185,16 @@ fn build_and_run(
     // Forms are told apart on the challenge's own example, whose answer is not empty.
     let example = challenge.suite(options.seed, false)?.case(0)?;
     let mut report = match form::candidates(&mut examiners[0], submission, &example)? {
-        Ok(forms) => try_forms(&mut examiners, forms, &plan, progress)?,
+        Ok(mut forms) => {
+            ensure!(
+                forms
+                    .first()
+                    .is_none_or(|form| options.only.iter().all(|case| form.can_take(case))),
+                "the input is too long to be a command-line argument"
+            );
+            forms.retain(|form| options.only.iter().all(|case| form.can_take(case)));
+            try_forms(&mut examiners, forms, &plan, progress)?
+        }
         Err((rejection, message)) => Report::unfit(rejection, message),
     };
     let never_ran = report.cases <= 1 && report.verdict() == Verdict::RuntimeError;

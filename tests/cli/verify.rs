@@ -69,18 +69,50 @@ fn junk_after_a_right_answer_and_much_white_space_is_rejected() {
 #[test]
 fn a_diff_lines_up_whatever_the_padding() {
     let ran = run("diff", "0000\n00.0\n", "------\n--aaff\n--aa-a\n", &["--chars", "-#abcdefg"]);
-    assert_snapshot!(ran.expect(1, "").stdout, @"");
+    assert_snapshot!(ran.expect(1, "").stdout, @r#"
+    wrong answer: row 2, column 5: broken brick: this 'f' needs a 'f' below and to its right
+
+       output   nearest valid
+    1  ------   ------
+    2  --aaff   --aaff
+    3  --aa-a   --aa-f
+            ^        ^
+    "#);
 }
 
 #[test]
 fn a_diff_shows_what_cannot_be_seen() {
-    assert_snapshot!(run("diff", "00\n00\n", b"11\r\n1\xff\0 \n\n", &[]).expect(1, "").stdout, @"");
-    assert_snapshot!(run("diff", "00\n00\n", "\u{feff}11 \n\x1b[2J\n", &["--unified"]).expect(1, "").stdout, @"");
+    assert_snapshot!(run("diff", "00\n00\n", b"11\r\n1\xff\0 \n\n", &[]).expect(1, "").stdout, @r#"
+    wrong answer: row 2, column 2: the byte \xff is not in the alphabet ".01234567"
+
+       output         nearest valid
+    1  11\r           11.
+         ^^             ^^
+    2  1\xff\x00·     11   .
+        ^^^^^^^^^      ^^^^^^^^^
+    3  (blank line)
+    · is a space
+    "#);
+    assert_snapshot!(run("diff", "00\n00\n", "\u{feff}11 \n\x1b[2J\n", &["--unified"]).expect(1, "").stdout, @r#"
+    --- <stdin>
+    +++ nearest valid
+    @@ -1,2 +1,2 @@
+    -\u{feff}11\x20
+    -\x1b[2J
+    +11..
+    +11..
+    "#);
 }
 
 #[test]
 fn a_diff_shows_that_nothing_was_printed() {
-    assert_snapshot!(run("diff", "00\n", "", &[]).expect(1, "").stdout, @"");
+    assert_snapshot!(run("diff", "00\n", "", &[]).expect(1, "").stdout, @r#"
+    wrong answer: nothing was printed, but this grid has a covering
+
+       output              nearest valid
+       (nothing printed)
+    1                      33
+    "#);
 }
 
 #[test]
@@ -91,7 +123,7 @@ fn a_large_diff_says_what_it_left_out() {
     let (grid, output) = ("0".repeat(1000), "2".repeat(700) + &"é".repeat(300));
     run("diff", &grid, &output, &[])
         .expect(1, "from column 690")
-        .expect(1, "left out: 277 differing cells");
+        .expect(1, "left out: 294 differing cells");
     run("diff", &grid, "é".repeat(1000), &["--unified"]).expect(1, "éé… (840 more characters)");
 }
 

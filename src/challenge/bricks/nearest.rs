@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Alphabet, rows};
 use crate::diff::Nearest;
 use crate::solve::bricks::coverings;
-use crate::text::without_bom;
+use crate::text::{Unit, units, without_bom};
 
 /// The rows and columns that a text takes up, counted from 0.
 #[derive(Clone)]
@@ -48,7 +48,12 @@ impl Frame {
 }
 
 pub fn find(grid: &[u8], output: &[u8], alphabet: &Alphabet) -> Nearest {
-    let output = without_bom(output);
+    // Columns count characters, so each one that is not ASCII becomes a single stray byte.
+    let narrow = |unit| match unit {
+        Unit::Char(c) if c.is_ascii() => c as u8,
+        _ => 0,
+    };
+    let output: &[u8] = &units(without_bom(output)).map(narrow).collect::<Vec<u8>>();
     let mut is_covered = [false; 256];
     alphabet.chars()[1..].iter().for_each(|&byte| is_covered[usize::from(byte)] = true);
     let is_covered = |byte: u8| is_covered[usize::from(byte)];

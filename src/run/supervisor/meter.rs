@@ -42,7 +42,7 @@ impl Usage {
         let (mut usage, mut ticks, mut highest_peak) = (Self::default(), 0, 0);
         let mut unvisited = children_of(getpid());
         while let Some(pid) = unvisited.pop().filter(|_| usage.processes <= PROCESS_LIMIT) {
-            let threads = threads_of(pid);
+            let (threads, children) = (threads_of(pid), children_of(pid));
             // Own and waited-for children's time, in user and kernel mode.
             let times = stat_fields(&PathBuf::from(format!("/proc/{}", pid.as_raw_nonzero())));
             ticks += times
@@ -55,13 +55,21 @@ impl Usage {
             usage.wants_cpu = usage.wants_cpu
                 || threads.iter().filter_map(state).any(|it| it == "R" || it == "D");
             // Any living thread can speak for the memory, but a first thread that has ended cannot.
-            let (resident, peak) =
-                threads.iter().find_map(|thread| memory_of(thread)).unwrap_or_default();
-            usage.memory += resident;
+            let [resident, peak] = threads
+                .iter()
+                .find_map(|thread| read_sizes(&thread.join("status"), ["VmRSS:", "VmHWM:"]))
+                .unwrap_or_default();
+            // Forks share pages, which must count once. Finding out which takes longer.
+            let is_alone = usage.processes == 0 && unvisited.is_empty() && children.is_empty();
+            let share = || {
+                threads.iter().find_map(|thread| read_sizes(&thread.join("smaps_rollup"), ["Pss:"]))
+            };
+            usage.memory +=
+                if is_alone { resident } else { share().map_or(resident, |[share]| share) };
             highest_peak = highest_peak.max(peak);
             usage.processes += 1;
             usage.threads += threads.len();
-            unvisited.extend(children_of(pid));
+            unvisited.extend(children);
         }
         usage.memory = usage.memory.max(highest_peak);
         usage.cpu = Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second());
@@ -69,15 +77,16 @@ impl Usage {
     }
 }
 
-/// Resident bytes, now and at their highest.
-fn memory_of(thread: &Path) -> Option<(u64, u64)> {
-    let status = fs::read(thread.join("status")).ok()?;
-    let status = String::from_utf8_lossy(&status);
-    let bytes = |key: &str| {
-        let value = status.lines().find_map(|line| line.strip_prefix(key))?;
-        Some(value.split_whitespace().next()?.parse::<u64>().ok()? * 1024)
-    };
-    Some((bytes("VmRSS:")?, bytes("VmHWM:")?))
+/// The bytes for each key of a /proc file whose lines read `Key: 12 kB`.
+fn read_sizes<const N: usize>(file: &Path, keys: [&str; N]) -> Option<[u64; N]> {
+    let text = fs::read(file).ok()?;
+    let text = String::from_utf8_lossy(&text);
+    let mut values = [0; N];
+    for (value, key) in values.iter_mut().zip(keys) {
+        let rest = text.lines().find_map(|line| line.strip_prefix(key))?;
+        *value = rest.split_whitespace().next()?.parse::<u64>().ok()? * 1024;
+    }
+    Some(values)
 }
 
 pub struct Meter {

@@ -218,8 +218,9 @@ sub answer {
     no warnings qw(exiting once);    ## no critic (ProhibitNoWarnings)
     *CORE::GLOBAL::exit = sub : prototype(;$) { $status = int($_[0] // 0); last EXIT };
 }
-%at_start = map { $_ => 1 } grep { !/\A[ab]\z/ } keys %main::;
-@shared = map { \$main::{$_} } grep { /\A(?:[^\w\x00-\x1f!+-]|_|ARGV|0)\z/ } keys %at_start;
+# Perl makes ARGVOUT on the first read of ARGV, and crashes if it is deleted.
+%at_start = map { $_ => 1 } 'ARGVOUT', grep { !/\A[ab]\z/ } keys %main::;
+@shared = map { \$main::{$_} } grep { /\A(?:[^\w\x00-\x1f!+-]|_|ARGV|0)\z/ } keys %main::;
 
 my ($verb, $payload) = ('source', '');
 while (1) {

@@ -1,0 +1,171 @@
+//! Each language on its real runtime, and the user's language file.
+
+use std::os::unix::fs::PermissionsExt;
+
+use crate::support::{CADDIE, Desk, Ran, as_people_save, fixture, has};
+
+/// Accepts the right fixture, rejects it once `old` is `new`, and names a syntax error.
+fn judges(language: &str, file: &str, old: &str, new: &str) {
+    if !has(&[language]) {
+        return;
+    }
+    let desk = Desk::new();
+    let judge = |source: &str, shard| {
+        desk.judge("bricks", file, source, &["--lang", language, "--shard", shard])
+    };
+    let right = fixture(&format!("bricks/right/{file}"));
+    let report = judge(&right, "1/9");
+    assert_eq!(report["verdict"], "accepted", "{report}");
+    let report = judge(&right.replacen(old, new, 1), "1/1");
+    assert_eq!(report["verdict"], "wrong-answer", "{report}");
+    let report = judge("<?php ) (", "1/1");
+    assert_eq!(report["verdict"], "compile-error", "{report}");
+    assert!(report["message"].as_str().unwrap().contains("answer."), "{report}");
+}
+
+macro_rules! languages {
+    ($($language:ident: $file:literal, $old:literal => $new:literal;)*) => {$(
+        #[test]
+        fn $language() {
+            judges(stringify!($language), $file, $old, $new);
+        }
+    )*};
+}
+
+languages! {
+    python3: "program.py", "\"7\"" => "\"6\"";
+    python2: "program.py", "\"7\"" => "\"6\"";
+    pypy3: "program.py", "\"7\"" => "\"6\"";
+    javascript: "program.js", ": 7" => ": 6";
+    perl: "program.pl", "000. 7" => "000. 6";
+    ruby: "program.rb", "00.0 000." => "000. 00.0";
+    php: "program.php", "'a00.0', 'a000.'" => "'a000.', 'a00.0'";
+    lua: "program.lua", "= 7" => "= 6";
+    awk: "program.awk", "00.0 000." => "000. 00.0";
+    bash: "program.sh", "=7" => "=6";
+    c: "program.c", "53671" => "53761";
+    cpp: "program.cpp", "53671" => "53761";
+    rust: "program.rs", "53671" => "53761";
+    java: "program.java", "53671" => "53761";
+}
+
+/// Judges a source on the grid `00`.
+fn on_one_slab(desk: &Desk, file: &str, source: impl AsRef<[u8]>, options: &[&str]) -> Ran {
+    desk.write("grid", "00")
+        .write(file, source)
+        .run(&[&["judge", "bricks", file, "--case", "grid"], options].concat())
+}
+
+#[test]
+fn vyxal() {
+    if has(&["vyxal"]) {
+        on_one_slab(&Desk::new(), "a.vy", "\\0\\2V", &["--flags", "Ṡ", "--input", "argv"])
+            .expect(0, "accepted");
+        on_one_slab(&Desk::new(), "a.vy", "\\0\\1V", &["--flags", "Ṡ", "--input", "argv"])
+            .expect(1, "broken brick");
+    }
+}
+
+#[test]
+fn java_builds_from_any_class_package_and_encoding() {
+    if has(&["java"]) {
+        let source = b"package p; /* caf\xe9 */ class A{} interface B{static void main(String[]a){System.out.print(22);}}";
+        on_one_slab(&Desk::new(), "x.java", source, &["--memory-limit", "64"])
+            .expect(0, "accepted");
+    }
+}
+
+#[test]
+fn flags_reach_the_compiler_as_words_and_no_shell_sees_them() {
+    if has(&["c"]) {
+        let desk = Desk::new();
+        on_one_slab(
+            &desk,
+            "a.c",
+            "main(){puts(T);}",
+            &["--flags", r#"-DT='"2" "2"' -DU=$(touch${IFS}x)"#],
+        )
+        .expect(0, "accepted");
+        assert!(!desk.path("x").exists());
+    }
+}
+
+#[test]
+fn a_shebang_tells_the_language_before_the_extension() {
+    if has(&["python2", "perl"]) {
+        on_one_slab(&Desk::new(), "a.py", "#!/usr/bin/env python2.7\nprint 22", &[])
+            .expect(0, "Python 2");
+        on_one_slab(&Desk::new(), "a", "#!/usr/bin/perl -p\ny/0/2/", &[]).expect(0, "Perl");
+    }
+}
+
+const SED: &str = "format = 1\n[languages.sed]\nextensions = ['sed']\ncommands = ['sed']\nrun = ['{exe}', '-f', '{source}']\n";
+
+#[test]
+fn a_users_file_adds_a_language_however_it_is_saved() {
+    for (how, table) in as_people_save(SED) {
+        let desk = Desk::new();
+        desk.write("config/caddie/languages.toml", table);
+        assert_eq!(on_one_slab(&desk, "a.sed", "y/0/2/", &[]).code, 0, "{how}");
+    }
+}
+
+#[test]
+fn a_mistake_in_a_users_file_names_its_place() {
+    for (table, message) in [
+        (SED.replace("commands", "comands"), "languages.toml:4:1: unknown field `comands`"),
+        (
+            SED.replace("format = 1", "format = 2\nnew = 1"),
+            "languages.toml:1:10: this caddie reads format 1",
+        ),
+        (SED.replace("['sed']\nrun", "'sed'\nrun"), "in: commands = 'sed'"),
+        (SED.replace("run", "check"), "[languages.sed]: `run` must give"),
+        (format!("{SED}out-of-memory = '('"), "languages.toml:6:17"),
+    ] {
+        Desk::new()
+            .write("config/caddie/languages.toml", table)
+            .run(&["languages"])
+            .expect(2, message);
+    }
+}
+
+#[test]
+fn a_missing_runtime_is_an_error_with_the_remedy() {
+    let desk = Desk::new();
+    desk.write("config/caddie/languages.toml", "[languages.lua]\ncommands = ['no-such-lua']");
+    assert_eq!(
+        on_one_slab(&desk, "a.lua", "", &[])
+            .expect(2, "a.lua: Lua is not installed\n  to get it: apt install lua5.4")
+            .stdout,
+        ""
+    );
+    desk.run(&["languages"]).expect(0, "missing  to get it: apt install lua5.4");
+}
+
+#[test]
+fn a_shim_is_seen_through_and_a_runtime_is_found_off_the_path() {
+    if !has(&["python2"]) {
+        return;
+    }
+    let runtime = |command: &mut assert_cmd::Command| {
+        let ran = Ran::of(command.args(["languages", "--json"]));
+        let python2 = ran.json_lines().into_iter().find(|it| it["language"] == "python2").unwrap();
+        python2["runtime"].as_str().map(String::from)
+    };
+    let desk = Desk::new();
+    let languages = || assert_cmd::Command::from_std(desk.command(CADDIE));
+    let real = runtime(&mut languages()).unwrap();
+    let isolated = |shim: &str| {
+        desk.write("shims/python2", format!("#!/bin/sh\n{shim}\n"));
+        std::fs::set_permissions(desk.path("shims/python2"), PermissionsExt::from_mode(0o755))
+            .unwrap();
+        runtime(languages().env_clear().env("PATH", desk.path("shims")).env("HOME", desk.path("")))
+    };
+    assert_eq!(isolated(&format!("exec '{real}' \"$@\"")), Some(real.clone()));
+    assert_eq!(isolated("exit 127"), None);
+    let hidden = desk.path(".pyenv/versions/2.7.18");
+    std::fs::create_dir_all(hidden.parent().unwrap()).unwrap();
+    std::os::unix::fs::symlink(std::path::Path::new(&real).ancestors().nth(2).unwrap(), &hidden)
+        .unwrap();
+    assert!(isolated("exit 127").is_some());
+}
