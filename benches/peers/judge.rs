@@ -114,7 +114,7 @@ fn oj_rate(runtime: &str, program: &Path) -> Result<f64> {
         seconds(command.args(arguments).stdout(Stdio::null()).stderr(Stdio::null()))
     };
     let cache = folder.path().join(".cache/online-judge-tools");
-    let checked = serde_json::json!({ "time": std::time::UNIX_EPOCH.elapsed()?.as_secs(), "version": "0" });
+    let checked = serde_json::json!({ "time": std::time::UNIX_EPOCH.elapsed()?.as_secs(), "version": "0.0.0" });
     fs::create_dir_all(&cache)?;
     fs::write(cache.join("pypi.json"), serde_json::json!({ "online-judge-tools": checked, "online-judge-api-client": checked }).to_string())?;
 

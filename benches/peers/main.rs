@@ -6,6 +6,7 @@
 
 mod boards;
 mod bricks;
+mod judge;
 mod measure;
 
 use std::process::ExitCode;
@@ -17,6 +18,7 @@ type Benchmark = fn(&mut Scorecard) -> Result<()>;
 
 const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("bricks", bricks::run),
+    ("judge", judge::run),
     ("boardcover", boards::boardcover),
     ("blokus", boards::blokus),
     ("hardest-blokus", boards::hardest_blokus),
