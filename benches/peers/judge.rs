@@ -39,14 +39,25 @@ pub fn run(scorecard: &mut Scorecard) -> Result<()> {
             oj = (program, oj_rate(&runtime(language)?, &answers.join(program))?);
         }
         let ours = judge(&answers.join(answer), &["--exhaustive"])?.rate;
-        scorecard.at_least(&format!("{answer}: {ours:.0} cases/s / oj's {:.1}", oj.1), ours / oj.1, target);
+        scorecard.at_least(
+            &format!("{answer}: {ours:.0} cases/s / oj's {:.1}", oj.1),
+            ours / oj.1,
+            target,
+        );
     }
 
     let source = answers.join("program.c");
     let (bare, ours) = (spawn_rate(&source)?, judge(&source, &["--exhaustive"])?);
-    scorecard.at_least(&format!("program.c: {:.0} cases/s / a bare spawn loop's {bare:.0}", ours.rate), ours.rate / bare, 0.7);
+    scorecard.at_least(
+        &format!("program.c: {:.0} cases/s / a bare spawn loop's {bare:.0}", ours.rate),
+        ours.rate / bare,
+        0.7,
+    );
     let tenth = judge(&source, &["--exhaustive", "--shard", "1/10"])?;
-    let what = format!("the judge's own memory: {} KiB / {} KiB for a tenth of the cases", ours.peak, tenth.peak);
+    let what = format!(
+        "the judge's own memory: {} KiB / {} KiB for a tenth of the cases",
+        ours.peak, tenth.peak
+    );
     scorecard.at_most(&what, ours.peak as f64 / tenth.peak as f64, 1.2);
     Ok(())
 }
@@ -66,7 +77,9 @@ fn judge(source: &Path, options: &[&str]) -> Result<Judged> {
     let mut peak = 0;
     while child.try_wait()?.is_none() {
         let status = fs::read_to_string(format!("/proc/{}/status", child.id()))?;
-        let figure = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse().ok());
+        let figure = status
+            .lines()
+            .find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse().ok());
         peak = figure.unwrap_or(peak);
         std::thread::sleep(Duration::from_millis(20));
     }
@@ -77,18 +90,26 @@ fn judge(source: &Path, options: &[&str]) -> Result<Judged> {
 }
 
 fn runtime(language: &str) -> Result<String> {
-    let table = String::from_utf8(Command::new(CADDIE).args(["languages", "--json"]).output()?.stdout)?;
+    let table =
+        String::from_utf8(Command::new(CADDIE).args(["languages", "--json"]).output()?.stdout)?;
     let mut entries = table.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
     let entry = entries.find(|entry| entry["language"] == language);
-    entry.and_then(|entry| entry["runtime"].as_str().map(Into::into)).with_context(|| format!("{language} is not installed"))
+    entry
+        .and_then(|entry| entry["runtime"].as_str().map(Into::into))
+        .with_context(|| format!("{language} is not installed"))
 }
 
 /// `count` grids, evenly spread over all those up to 4×4.
 fn sample(count: usize) -> Vec<String> {
     let sizes = (1..=4).flat_map(|height| (1..=4).map(move |width| (height, width)));
-    let all: Vec<(usize, usize, usize)> = sizes.flat_map(|(h, w)| (1..1 << (h * w)).map(move |bits| (h, w, bits))).collect();
+    let all: Vec<(usize, usize, usize)> =
+        sizes.flat_map(|(h, w)| (1..1 << (h * w)).map(move |bits| (h, w, bits))).collect();
     let print = |(height, width, bits): (usize, usize, usize)| {
-        let row = |row: usize| (0..width).map(move |column| ['.', '0'][bits >> (row * width + column) & 1]).chain(['\n']);
+        let row = |row: usize| {
+            (0..width)
+                .map(move |column| ['.', '0'][bits >> (row * width + column) & 1])
+                .chain(['\n'])
+        };
         (0..height).flat_map(row).collect()
     };
     (0..count).map(|index| print(all[index * all.len() / count])).collect()
@@ -108,15 +129,23 @@ fn oj_rate(runtime: &str, program: &Path) -> Result<f64> {
         Ok(fs::write(folder.path().join(format!("{index}.out")), answer)?)
     })?;
     let oj = |arguments: &[&str]| -> Result<f64> {
-        let mut command = Command::new(which::which("oj").context("this needs oj, from online-judge-tools")?);
+        let mut command =
+            Command::new(which::which("oj").context("this needs oj, from online-judge-tools")?);
         // A short environment, as caddie gives, and a recent look for updates, so it makes none.
-        command.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path))).env("HOME", folder.path());
+        command
+            .env_clear()
+            .envs(std::env::var_os("PATH").map(|path| ("PATH", path)))
+            .env("HOME", folder.path());
         seconds(command.args(arguments).stdout(Stdio::null()).stderr(Stdio::null()))
     };
     let cache = folder.path().join(".cache/online-judge-tools");
     let checked = serde_json::json!({ "time": std::time::UNIX_EPOCH.elapsed()?.as_secs(), "version": "0.0.0" });
     fs::create_dir_all(&cache)?;
-    fs::write(cache.join("pypi.json"), serde_json::json!({ "online-judge-tools": checked, "online-judge-api-client": checked }).to_string())?;
+    fs::write(
+        cache.join("pypi.json"),
+        serde_json::json!({ "online-judge-tools": checked, "online-judge-api-client": checked })
+            .to_string(),
+    )?;
 
     let command = shlex::try_join([runtime, &program.to_string_lossy()])?;
     let (jobs, cases) = (rayon::current_num_threads().to_string(), folder.path().to_string_lossy());

@@ -1,6 +1,7 @@
 //! Caddie's end of one supervisor.
 
 use std::io::BufReader;
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, ChildStdout, Stdio};
 
@@ -43,6 +44,9 @@ impl Worker {
     pub(super) fn start(surroundings: Surroundings) -> Result<Self> {
         let mut command = own_program()?;
         command.arg("supervise").env_clear().stdin(Stdio::piped()).stdout(Stdio::piped());
+        // Its own group keeps Ctrl-C from it. Its own session would too, but Linux would then
+        // schedule it apart from caddie, and `nice` would have no effect.
+        command.process_group(0);
         let mut child = command.spawn().context("cannot start a second caddie process")?;
         let (requests, outcomes) = child.stdin.take().zip(child.stdout.take()).context(LOST)?;
         let mut worker = Self {

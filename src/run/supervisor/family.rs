@@ -3,6 +3,7 @@
 use std::fs;
 use std::io;
 use std::os::unix::process::ExitStatusExt;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rustix::process::{Pid, Signal, getpid, kill_process, kill_process_group};
@@ -45,13 +46,15 @@ impl Family {
     /// Kills every member, and waits until the last has gone.
     pub fn end(&mut self) -> Usage {
         if !std::mem::replace(&mut self.is_ended, true) {
-            // Without /proc, the leader's group is all that can be found.
-            if self.leader_ending.is_none() || cfg!(not(target_os = "linux")) {
-                kill_with_group(self.leader);
+            if self.leader_ending.is_none() {
+                kill_with_group(self.leader, self.leader);
+            } else if cfg!(not(target_os = "linux")) {
+                // Without /proc, the leader's group is all that can be found.
+                let _ = kill_process_group(self.leader, Signal::KILL);
             }
             // Each death hands that process's children to us, so this reaches them all.
             while self.collect() {
-                children_of(getpid()).into_iter().for_each(kill_with_group);
+                children_of(getpid()).into_iter().for_each(|pid| kill_with_group(pid, self.leader));
                 std::thread::sleep(Duration::from_micros(100));
             }
         }
@@ -83,27 +86,24 @@ impl Drop for Family {
     }
 }
 
-/// `pid` is a child that has not been collected, so the number cannot be another's.
-fn kill_with_group(pid: Pid) {
+/// Kills a child that has not been collected, so the number cannot be another's.
+fn kill_with_group(pid: Pid, leader: Pid) {
     // Killing a whole group at once stops members that fork as fast as they are found.
-    if let Ok(group) = rustix::process::getpgid(Some(pid))
-        && is_ours(group)
-    {
-        let _ = kill_process_group(group, Signal::KILL);
-    }
+    // A member may have joined a stranger's group, though, but only within our session.
+    let (its, ours) = (stat_fields(&folder_of(pid)), stat_fields(&folder_of(getpid())));
+    let group = its.get(2).and_then(|field| Pid::from_raw(field.parse().ok()?));
+    let group = group.filter(|&group| group == leader || its.get(3) != ours.get(3));
+    let _ = kill_process_group(group.unwrap_or(pid), Signal::KILL);
     let _ = kill_process(pid, Signal::KILL);
 }
 
-/// A supervisor leads its own session, so each group that a descendant can join holds
-/// only descendants, except for the supervisor's own.
-fn is_ours(group: Pid) -> bool {
-    group != getpid()
+pub fn folder_of(pid: Pid) -> PathBuf {
+    format!("/proc/{}", pid.as_raw_nonzero()).into()
 }
 
 /// The `/proc` folder of each thread of a process.
-pub fn threads_of(pid: Pid) -> Vec<std::path::PathBuf> {
-    let entries =
-        fs::read_dir(format!("/proc/{}/task", pid.as_raw_nonzero())).into_iter().flatten();
+pub fn threads_of(pid: Pid) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder_of(pid).join("task")).into_iter().flatten();
     entries.flatten().map(|entry| entry.path()).collect()
 }
 
@@ -128,7 +128,7 @@ pub fn children_of(parent: Pid) -> Vec<Pid> {
 }
 
 /// The fields of a `stat` file from the third, the state, on. See proc_pid_stat(5).
-pub fn stat_fields(folder: &std::path::Path) -> Vec<String> {
+pub fn stat_fields(folder: &Path) -> Vec<String> {
     let bytes = fs::read(folder.join("stat")).unwrap_or_default();
     let after_name = bytes.rsplit(|&byte| byte == b')').next().unwrap_or_default();
     String::from_utf8_lossy(after_name).split_whitespace().map(String::from).collect()

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use rustix::process::getpid;
 
-use super::family::{children_of, stat_fields, threads_of};
+use super::family::{children_of, folder_of, stat_fields, threads_of};
 use crate::run::protocol::{Limit, Limits, PROCESS_LIMIT, THREAD_LIMIT};
 
 const PERIOD: Duration = Duration::from_millis(15);
@@ -44,7 +44,7 @@ impl Usage {
         while let Some(pid) = unvisited.pop().filter(|_| usage.processes <= PROCESS_LIMIT) {
             let (threads, children) = (threads_of(pid), children_of(pid));
             // Own and waited-for children's time, in user and kernel mode.
-            let times = stat_fields(&PathBuf::from(format!("/proc/{}", pid.as_raw_nonzero())));
+            let times = stat_fields(&folder_of(pid));
             ticks += times
                 .iter()
                 .skip(11)

@@ -65,8 +65,6 @@ pub fn supervise() -> Result<()> {
 impl Supervisor {
     fn new(setup: &Setup) -> Result<Self> {
         std::env::set_current_dir(&setup.scratch)?;
-        // In a session of its own, the terminal and its Ctrl-C are out of reach.
-        rustix::process::setsid()?;
         family::adopt_orphans()?;
         let (child_signals, on_child_signal) = io::pipe()?;
         signal_hook::low_level::pipe::register(SIGCHLD, on_child_signal)?;
