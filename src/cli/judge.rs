@@ -4,6 +4,7 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::options::{ChallengeArgs, EncodingArgs};
 use super::report::Judged;
@@ -69,6 +70,10 @@ pub struct JudgingArgs {
     /// The function that is the answer [default: the one that no other calls]
     #[arg(long, value_name = "NAME", help_heading = "Source")]
     function: Option<String>,
+    /// Whether the input ends in a newline [default: try both]
+    #[arg(long, value_name = "WHETHER", help_heading = "Source",
+          value_parser = PossibleValuesParser::new(["yes", "no"]).map(|word| word == "yes"))]
+    newline: Option<bool>,
     /// Add the challenge's full set of small cases
     #[arg(long, help_heading = "Cases")]
     exhaustive: bool,
@@ -126,6 +131,7 @@ impl JudgingArgs {
     ) -> Result<Submission<'a>> {
         let submission = entry.submission(&host.languages, challenge)?;
         Ok(Submission {
+            keeps_newline: self.newline,
             kind: self.kind,
             channel: self.input,
             memory_limit_mib: self.memory_limit,

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::{print, progress};
 use crate::challenge::{Case, Challenge};
-use crate::judge::{Failure, Finding, Options, Report, Submission, judge};
+use crate::judge::{Failure, Finding, Form, Options, Report, Submission, judge};
 use crate::run::Host;
 use crate::score::answer::Answer;
 use crate::score::count::Count;
@@ -182,12 +182,15 @@ impl<'a> Judged<'a> {
     }
 
     fn repeat(&self, failure: &Failure, command: &str) -> String {
-        let form = self
-            .report
-            .form
-            .as_ref()
-            .map(|form| format!(" {}", form.as_options()))
-            .unwrap_or_default();
+        let options = |form: &Form| {
+            let newline = match (self.challenge.terms().newline_is_optional, form.keeps_newline) {
+                (false, _) => "",
+                (true, true) => " --newline yes",
+                (true, false) => " --newline no",
+            };
+            format!(" {}{newline}", form.as_options())
+        };
+        let form = self.report.form.as_ref().map(options).unwrap_or_default();
         let input = self.submission.alphabet.encode(failure.case.input.clone());
         let is_alone = failure.earlier.iter().all(|case| *case == failure.case);
         if is_alone && input.len() <= LONGEST_INLINE_INPUT && !files::is_stdin(self.answer.path()) {

@@ -137,6 +137,7 @@ impl Entry {
             language,
             flags,
             alphabet: Alphabet::choose(challenge, chars.as_deref())?,
+            keeps_newline: None,
             kind: None,
             channel: None,
             function,

@@ -137,7 +137,12 @@ pub fn candidates(
             }
         }
     }
-    let newlines: &[bool] = if terms.newline_is_optional { &[true, false] } else { &[true] };
+    let newlines: &[bool] = match submission.keeps_newline {
+        None if terms.newline_is_optional => &[true, false],
+        Some(false) if terms.newline_is_optional => &[false],
+        Some(false) => bail!("this challenge's input always keeps its final newline"),
+        _ => &[true],
+    };
     let forms = entrances.iter().flat_map(|entrance| {
         newlines.iter().map(|&keeps_newline| Form { entrance: entrance.clone(), keeps_newline })
     });

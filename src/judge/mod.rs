@@ -39,7 +39,8 @@ pub struct Submission<'a> {
     pub language: &'a Language,
     pub flags: Vec<String>,
     pub alphabet: Alphabet,
-    /// What is left `None` of these three, the judge finds out.
+    /// What is left `None` of these four, the judge finds out.
+    pub keeps_newline: Option<bool>,
     pub kind: Option<Kind>,
     pub channel: Option<Channel>,
     pub function: Option<String>,

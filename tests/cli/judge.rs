@@ -51,7 +51,8 @@ fn each_wrong_submission_is_rejected_and_its_counterexample_fails_cold() {
 
         let desk = Desk::new();
         let example = &report["counterexample"];
-        let mut options = vec!["--cold", "--case", "failing"];
+        let newline = if example["input"].as_str().unwrap().ends_with('\n') { "yes" } else { "no" };
+        let mut options = vec!["--cold", "--case", "failing", "--newline", newline];
         desk.write("failing", example["input"].as_str().unwrap());
         if let Some(earlier) = example["earlier_calls"].get(0) {
             desk.write("earlier", earlier.as_str().unwrap());
@@ -116,7 +117,7 @@ fn a_failure_is_shrunk_and_shown_with_a_command_that_repeats_it() {
          ^^       ^^
 
     to repeat
-      printf -- '0.\n00\n' | caddie judge bricks 'my answer.py' --function solve --case -
+      printf -- '0.\n00\n' | caddie judge bricks 'my answer.py' --function solve --newline yes --case -
     ");
 
     let command = ran.stdout.lines().last().unwrap().replace("caddie", "\"$0\"");

@@ -168,7 +168,7 @@ sub list_functions {
     require B::Deparse;
     my %found = load_functions();
     my (%name_of, @lines);
-    for my $name (reverse sort keys %found) {
+    for my $name ((reverse sort grep { $_ ne $BARE } keys %found), grep { $found{$_} } $BARE) {
         $name_of{ $found{$name} } //= $name if B::svref_2object($found{$name})->FILE eq $path;
     }
     local ($/, $\, $,, $") = ("\n", undef, undef, ' ');
