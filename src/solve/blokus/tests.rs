@@ -124,7 +124,7 @@ fn mazes_agree_with_the_naive_player_on_bitboards_of_every_size() {
     let mut scores = HashSet::new();
     for side in [7, 10, 15, 32].into_iter().cycle().take(300) {
         let (height, width) = (rng.random_range(6..=9), rng.random_range(6..=9));
-        let board = random_board(&mut rng, height, width, height * width / 2);
+        let board = random_board(&mut rng, height, width, height * width * 5 / 9);
         let padded = Board::from_fn(height.max(side), width.max(side), |y, x| {
             // A diagonal line of cells takes only the monomino, but is too near to be cropped.
             board.is_free(y, x) || y == x && y >= height.min(width)

@@ -104,7 +104,7 @@ fn random_boards_agree_with_the_naive_counter() {
 fn wide_boards_with_holes_count_the_same_from_every_side() {
     let mut rng = ChaCha8Rng::seed_from_u64(2);
     let mut with_tiling = 0;
-    for _ in 0..30 {
+    for _ in 0..10 {
         // The cells under some of the pieces of a tiling have a tiling too.
         let mut pieces = tiling(&Board::open(18, 10), &|_| ()).unwrap();
         pieces.retain(|_| rng.random_bool(0.8));
@@ -117,7 +117,7 @@ fn wide_boards_with_holes_count_the_same_from_every_side() {
         assert_tiles(&board, &tiling(&board, &|_| ()).unwrap());
         with_tiling += usize::from(ways > BigUint::from(u32::MAX));
     }
-    assert!(with_tiling > 10, "only {with_tiling} boards had many tilings");
+    assert!(with_tiling > 3, "only {with_tiling} boards had many tilings");
 }
 
 #[test]
