@@ -202,7 +202,7 @@ process.on("beforeExit", () => {
   reply(...(answer ?? ["exit", `${Number(process.exitCode ?? 0) & 255}`]));
   setImmediate(() => serve(...receive()));
 });
-process.exit = (code) => {
+process.exit = (/** @type {number | string | undefined} */ code) => {
   if (!answer && RUNS_ON.test(source)) stop(EXIT);
   process.exitCode = code ?? process.exitCode;
   throw EXIT;

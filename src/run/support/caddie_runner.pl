@@ -34,7 +34,8 @@ sub receive {
 }
 
 sub reply {
-    my ($kind, $payload) = (@_, '');
+    my ($kind, $payload) = @_;
+    $payload //= '';
     utf8::downgrade($payload, 1) or utf8::encode($payload);
     my $message = "$kind " . length($payload) . "\n$payload";
     substr $message, 0, syswrite($replies, $message) // CORE::exit(0), '' while length $message;

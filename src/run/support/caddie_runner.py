@@ -166,7 +166,7 @@ class Runner:
         self.tree = ast.parse(source, path)
         self.needs_process = bool(NEEDS_PROCESS.search(text))
         self.opens_files = "open" in text
-        imported = set()
+        imported = set()  # type: set[str]
         for node in ast.walk(self.tree):
             if isinstance(node, ast.Import):
                 imported.update(alias.name for alias in node.names)

@@ -11,7 +11,7 @@ module CaddieRunner
   BUFFERED = 8000
   # The exit code with which a fork that holds a function asks for a new one.
   RELOAD = 77
-  STARTS_WITH_LAMBDA = /\A(\s*(?:#.*\n\s*)*)(?=->|(?:lambda|proc)\s*\{)/n
+  STARTS_WITH_LAMBDA = /\A(\s*(?:#.*\n\s*)*)(?=->|(?:lambda|proc)\s*\{)/n.freeze
   REQUESTS = IO.new(3, 'rb')
   REPLIES = IO.new(4, 'wb')
   PATH = $PROGRAM_NAME.dup
