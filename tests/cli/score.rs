@@ -170,3 +170,16 @@ fn judging_nothing_is_no_success() {
     desk.write("golf/bricks/a.xyz", "1").run(&["score", "--write"]).expect(2, "left alone");
     assert!(!desk.path("golf/README.md").exists());
 }
+
+#[test]
+fn a_challenge_that_cannot_be_read_stops_no_other() {
+    if !has(&["perl"]) {
+        return;
+    }
+    let desk = Desk::new();
+    desk.write("golf/twice/challenge.toml", "format = 1\ncolour = 1");
+    desk.write("golf/twice/reference.pl", "print 2*<>").write("golf/bricks/a.pl", WRONG);
+    let ran = desk.run(&["score", "--write"]);
+    assert!(ran.expect(2, "golf/twice/").stdout.contains("1 rejected, 0 not judged"), "{ran:?}");
+    assert!(desk.read("golf/README.md").contains("## twice\n\nNot scored"));
+}
