@@ -2,10 +2,10 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 use crate::text;
 
@@ -73,6 +73,33 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
         Ok(())
     };
     write().with_context(|| format!("cannot write {}", name(path)))
+}
+
+/// Makes a new folder with these files, whole or not at all. A script is made executable.
+pub fn create_folder(folder: &Path, files: &[(impl AsRef<Path>, impl AsRef<[u8]>)]) -> Result<()> {
+    let shown = text::escape(folder.as_os_str().as_encoded_bytes());
+    // Without its final slash, the path also finds a file or a broken link.
+    let folder = folder.components().as_path();
+    ensure!(
+        folder.symlink_metadata().is_err(),
+        "{shown} already exists\n  caddie does not overwrite: name a new folder"
+    );
+    let write = || -> io::Result<()> {
+        let folder = std::path::absolute(folder)?;
+        let parent = folder.parent().unwrap_or(&folder);
+        fs::metadata(parent)?;
+        let scratch = tempfile::tempdir_in(parent)?;
+        // One level down, the folder gets the usual permissions and not a temporary one's.
+        let draft = scratch.path().join("draft");
+        for (path, bytes) in files {
+            let (path, bytes) = (draft.join(path), bytes.as_ref());
+            fs::create_dir_all(path.parent().unwrap_or(&draft))?;
+            let mode = if bytes.starts_with(b"#!") { 0o777 } else { 0o666 };
+            File::options().write(true).create_new(true).mode(mode).open(path)?.write_all(bytes)?;
+        }
+        fs::rename(draft, folder)
+    };
+    write().with_context(|| format!("cannot create {shown}"))
 }
 
 /// Whether two paths lead to one existing file.

@@ -69,6 +69,16 @@ impl Alphabet {
         text
     }
 
+    /// The reverse of [`Self::encode`]. The error is a symbol that has no place in these.
+    pub fn decode(&self, text: &[u8]) -> Result<Vec<u8>, char> {
+        let decode = |byte: &u8| match self.chars.iter().position(|it| it == byte) {
+            Some(index) => Ok(self.symbols[index]),
+            None if self.symbols.contains(byte) => Err(char::from(*byte)),
+            None => Ok(*byte),
+        };
+        text.iter().map(decode).collect()
+    }
+
     /// The option that selects this alphabet, ready for a shell.
     pub fn as_option(&self) -> String {
         format!("--chars {}", text::quote_for_shell(&self.chars))

@@ -3,24 +3,26 @@
 mod alphabet;
 mod boards;
 mod bricks;
+mod folder;
 mod kit;
 mod suite;
 
 use std::borrow::Cow;
 use std::ffi::OsStr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
 
 pub use alphabet::Alphabet;
+pub use folder::template;
 pub use kit::{Kit, VALIDATORS};
 pub use suite::Suite;
 
 use crate::diff::Nearest;
 use crate::picture::Picture;
 use crate::text::{self, SavedText};
-use crate::verdict::Rejection;
+use crate::verdict::{Rejection, Verdict};
 
 /// One legal input.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -118,6 +120,11 @@ pub trait Challenge: Send + Sync {
         &[]
     }
 
+    /// Whether a rejection leaves the answer itself right, so that `--lenient` accepts it.
+    fn is_excusable(&self, rejection: &Rejection) -> bool {
+        rejection.verdict == Verdict::PresentationError
+    }
+
     /// An alphabet in which `output` is right, as close to `tried` as it can be.
     fn infer_alphabet(&self, _case: &Case, _output: &[u8], _tried: &Alphabet) -> Option<Alphabet> {
         None
@@ -132,12 +139,20 @@ pub fn built_in() -> Vec<Box<dyn Challenge>> {
     ]
 }
 
-/// The challenge that a CHALLENGE argument names.
+/// The challenge that a CHALLENGE argument names: a built-in one, or else a folder.
 pub fn find(name: &OsStr) -> Result<Box<dyn Challenge>> {
     if let Some(challenge) = built_in().into_iter().find(|challenge| name == challenge.name()) {
         return Ok(challenge);
     }
+    let path = Path::new(name);
+    if path.is_dir() {
+        return Ok(Box::new(folder::Folder::open(path)?));
+    }
+    let kind = if path.exists() { ": it is a file" } else { "" };
     let names: Vec<String> = built_in().iter().map(|challenge| challenge.name().into()).collect();
     let name = text::escape(name.as_encoded_bytes());
-    bail!("there is no challenge '{name}'\n  the built-in challenges are: {}", names.join(", "))
+    bail!(
+        "there is no challenge '{name}'{kind}\n  the built-in challenges are: {}\n  any other is the path of its folder",
+        names.join(", ")
+    )
 }

@@ -105,7 +105,7 @@ fn decide(args: &Args, input: &Path, output: &Path) -> Result<(Verdict, String)>
     let (Puzzle { challenge, alphabet, case, .. }, output) =
         args.challenge.read_with_output(input, output)?;
     Ok(match challenge.check(&case, &output, &alphabet)? {
-        Some(it) if !(args.lenient && it.verdict == Verdict::PresentationError) => {
+        Some(it) if !(args.lenient && challenge.is_excusable(&it)) => {
             (it.verdict, format!("{}: {}\n", it.verdict, it.reason))
         }
         _ => (Verdict::Accepted, format!("{}\n", Verdict::Accepted)),

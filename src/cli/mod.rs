@@ -6,6 +6,7 @@ mod diff;
 mod export;
 mod judge;
 mod languages;
+mod new;
 mod options;
 mod post;
 mod print;
@@ -61,6 +62,8 @@ enum Command {
     Score(score::Args),
     /// Print an entry as a Code Golf Stack Exchange answer
     Post(post::Args),
+    /// Write a small challenge folder to start from
+    New(new::Args),
     /// List the languages, which are installed, and how to get the rest
     Languages(languages::Args),
     /// Write a challenge as a problem package for DOMjudge or Kattis
@@ -109,6 +112,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Judge(args) => judge::run(&args),
         Command::Score(args) => score::run(&args),
         Command::Post(args) => post::run(&args),
+        Command::New(args) => new::run(&args),
         Command::Languages(args) => languages::run(&args),
         Command::Export(args) => export::run(&args),
         Command::Checker(args) => std::process::exit(checker::run(&args)),

@@ -11,7 +11,7 @@ use crate::text::{Encoding, SavedText};
 
 #[derive(clap::Args)]
 pub struct ChallengeArgs {
-    /// The challenge, as `caddie show` lists them
+    /// A challenge that `caddie show` lists, or the path of a challenge folder
     pub challenge: OsString,
     /// The characters that stand for the challenge's own (for bricks: .01234567)
     #[arg(long, allow_hyphen_values = true)]

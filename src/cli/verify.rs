@@ -28,8 +28,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Status> {
     let (puzzle, output) = args.files.read()?;
     let rejection = puzzle.challenge.check(&puzzle.case, &output, &puzzle.alphabet)?;
-    let rejection =
-        rejection.filter(|it| !(args.lenient && it.verdict == Verdict::PresentationError));
+    let rejection = rejection.filter(|it| !(args.lenient && puzzle.challenge.is_excusable(it)));
     if args.json {
         let rejection = rejection.as_ref();
         let alphabet = rejection.and_then(|it| better_alphabet(&puzzle, &output, it));
@@ -42,7 +41,7 @@ pub fn run(args: &Args) -> Result<Status> {
         }))?;
     } else if let Some(rejection) = &rejection {
         explain(&puzzle, &output, rejection)?;
-        if rejection.verdict == Verdict::PresentationError {
+        if puzzle.challenge.is_excusable(rejection) {
             print::line("  the answer itself is right; --lenient accepts it")?;
         }
     } else {

@@ -4,12 +4,9 @@ mod latex;
 mod validator;
 
 use std::collections::HashSet;
-use std::fs::{self, OpenOptions};
-use std::io::{self, Write};
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use rayon::prelude::*;
 
 use crate::challenge::{Challenge, Kit};
@@ -79,29 +76,6 @@ impl Package {
 
     /// Makes a new folder, whole or not at all.
     pub fn write(&self, folder: &Path) -> Result<()> {
-        let name = files::name(folder);
-        // Without its final slash, the path also finds a file or a broken link.
-        let folder = folder.components().as_path();
-        ensure!(
-            folder.symlink_metadata().is_err(),
-            "{name} already exists\n  export does not overwrite: name a new folder"
-        );
-        let write = || -> io::Result<()> {
-            let folder = std::path::absolute(folder)?;
-            let parent = folder.parent().unwrap_or(&folder);
-            fs::metadata(parent)?;
-            let scratch = tempfile::tempdir_in(parent)?;
-            // One level down, the folder gets the usual permissions and not a temporary one's.
-            let draft = scratch.path().join("package");
-            for (path, bytes) in &self.files {
-                let path = draft.join(path);
-                fs::create_dir_all(path.parent().unwrap_or(&draft))?;
-                let mode = if bytes.starts_with(b"#!") { 0o777 } else { 0o666 };
-                let mut options = OpenOptions::new();
-                options.write(true).create_new(true).mode(mode).open(path)?.write_all(bytes)?;
-            }
-            fs::rename(draft, folder)
-        };
-        write().with_context(|| format!("cannot create {name}"))
+        files::create_folder(folder, &self.files)
     }
 }

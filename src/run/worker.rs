@@ -22,6 +22,8 @@ pub struct Worker {
     // Fields drop in order: the supervisor ends when its pipes close, and then its folder can go.
     _supervisor: Awaited,
     _scratch: Option<TempDir>,
+    /// The working folder of every run.
+    pub folder: PathBuf,
 }
 
 struct Awaited(Child);
@@ -54,6 +56,7 @@ impl Worker {
             outcomes: BufReader::new(outcomes),
             _supervisor: Awaited(child),
             _scratch: None,
+            folder: surroundings.scratch.into(),
         };
         let Surroundings { sandbox, scratch, readable, environment } = surroundings;
         let readable = readable.into_iter().map(Into::into).collect();

@@ -47,6 +47,10 @@ impl SavedText {
         Ok(Self { name, bytes })
     }
 
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }

@@ -4,6 +4,7 @@ mod boards;
 mod checker;
 mod encodings;
 mod export;
+mod folders;
 mod judge;
 mod languages;
 mod limits;

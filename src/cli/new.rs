@@ -1,0 +1,38 @@
+//! `caddie new`
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::{Status, print, report};
+use crate::challenge::{self, template};
+use crate::files;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  caddie new spread
+  caddie judge spread spread/answer.py
+  caddie new golf/spread                  `caddie score` then takes it in")]
+pub struct Args {
+    /// The folder to make
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    if let Some(parent) = args.folder.parent() {
+        std::fs::create_dir_all(parent)
+            .with_context(|| format!("cannot create {}", files::name(parent)))?;
+    }
+    files::create_folder(&args.folder, &template::FILES)?;
+    for (name, _) in template::FILES {
+        print::line(format!("wrote {}", files::name(&args.folder.join(name))))?;
+    }
+    let is_ambiguous = challenge::built_in().iter().any(|it| args.folder.as_os_str() == it.name())
+        || args.folder.as_os_str().as_encoded_bytes().starts_with(b"-");
+    let folder = Path::new(if is_ambiguous { "." } else { "" }).join(&args.folder);
+    let command = report::judge_command(folder.as_os_str(), &folder.join(template::SUBMISSION));
+    print::line(format!("\nTry it, then make it your own in challenge.toml:\n  {command}"))?;
+    Ok(Status::Done)
+}
