@@ -1,5 +1,6 @@
 //! Challenge folders, as their authors and golfers use them.
 
+mod bricks;
 mod cases;
 mod functions;
 mod kattis;
