@@ -13,6 +13,7 @@ mod judge;
 mod picture;
 mod run;
 mod score;
+mod shorten;
 mod solve;
 mod text;
 mod verdict;

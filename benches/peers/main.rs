@@ -8,6 +8,7 @@ mod boards;
 mod bricks;
 mod judge;
 mod measure;
+mod shorten;
 
 use std::process::ExitCode;
 
@@ -22,6 +23,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("boardcover", boards::boardcover),
     ("blokus", boards::blokus),
     ("hardest-blokus", boards::hardest_blokus),
+    ("shorten", shorten::run),
 ];
 
 fn main() -> Result<ExitCode> {

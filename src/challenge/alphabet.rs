@@ -79,6 +79,20 @@ impl Alphabet {
         text.iter().map(decode).collect()
     }
 
+    /// This alphabet, changed so that each symbol of `text` becomes what `output` has in its place.
+    pub fn matching(&self, text: &[u8], output: &[u8]) -> Option<Self> {
+        let mut chars = self.chars.clone();
+        for (symbol, &printed) in text.iter().zip(output) {
+            if let Some(index) = self.symbols.iter().position(|it| it == symbol) {
+                match chars.iter().position(|&it| it == printed) {
+                    Some(other) => chars.swap(index, other),
+                    None => chars[index] = printed,
+                }
+            }
+        }
+        Self::new(&self.symbols, &chars).ok()
+    }
+
     /// The option that selects this alphabet, ready for a shell.
     pub fn as_option(&self) -> String {
         format!("--chars {}", text::quote_for_shell(&self.chars))

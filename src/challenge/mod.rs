@@ -126,8 +126,13 @@ pub trait Challenge: Send + Sync {
     }
 
     /// An alphabet in which `output` is right, as close to `tried` as it can be.
-    fn infer_alphabet(&self, _case: &Case, _output: &[u8], _tried: &Alphabet) -> Option<Alphabet> {
-        None
+    fn infer_alphabet(&self, case: &Case, output: &[u8], tried: &Alphabet) -> Option<Alphabet> {
+        if self.symbols().is_empty() {
+            return None;
+        }
+        let expected = self.solve(case, &|_| ()).ok()?.next()?;
+        let alphabet = tried.matching(expected.trim_ascii_end(), output)?;
+        matches!(self.check(case, output, &alphabet), Ok(None)).then_some(alphabet)
     }
 }
 

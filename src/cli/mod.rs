@@ -13,6 +13,8 @@ mod print;
 mod progress;
 mod report;
 mod score;
+mod shorten;
+mod shortened;
 mod show;
 mod solve;
 mod verify;
@@ -64,6 +66,8 @@ enum Command {
     Post(post::Args),
     /// Write a small challenge folder to start from
     New(new::Args),
+    /// Search for a shorter source that the judge still accepts
+    Shorten(shorten::Args),
     /// List the languages, which are installed, and how to get the rest
     Languages(languages::Args),
     /// Write a challenge as a problem package for DOMjudge or Kattis
@@ -113,6 +117,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Score(args) => score::run(&args),
         Command::Post(args) => post::run(&args),
         Command::New(args) => new::run(&args),
+        Command::Shorten(args) => shorten::run(&args),
         Command::Languages(args) => languages::run(&args),
         Command::Export(args) => export::run(&args),
         Command::Checker(args) => std::process::exit(checker::run(&args)),

@@ -39,7 +39,7 @@ enum Warmth {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Mode {
+pub enum Mode {
     Cold,
     Warm,
 }
@@ -66,8 +66,10 @@ impl<'a> Examiner<'a> {
     /// Runs the source once as a program, to see what it does.
     pub fn probe(&mut self, entrance: Entrance, case: &Case) -> Result<Outcome> {
         let trial = Trial { calls: vec![case.clone()], must_be_cold: true };
-        let request =
-            self.script(&Form { entrance, keeps_newline: true }, &trial, Mode::Cold).remove(0);
+        let request = self
+            .subject
+            .script(&Form { entrance, keeps_newline: true }, &trial, Mode::Cold)
+            .remove(0);
         self.worker(Mode::Cold)?.run(request)
     }
 
@@ -149,16 +151,28 @@ impl<'a> Examiner<'a> {
         })
     }
 
+    fn run(
+        &mut self,
+        form: &Form,
+        trials: &[Trial],
+        mode: Mode,
+    ) -> Result<Option<(usize, Failure)>> {
+        let subject = self.subject;
+        subject.run(self.worker(mode)?, form, trials, mode)
+    }
+}
+
+impl Subject<'_> {
     /// The requests for one trial. The last ones are its calls, one each.
     fn script(&self, form: &Form, trial: &Trial, mode: Mode) -> Vec<Request> {
-        let Subject { program, alphabet, mut limits, .. } = self.subject;
+        let Subject { program, alphabet, mut limits, .. } = *self;
         if mode == Mode::Warm {
             // A warm run is measured roughly, so one that comes near a limit is run cold.
             limits = Limits { time: limits.time / 2, memory: limits.memory / 4 * 3, ..limits };
         }
         let inputs =
             trial.calls.iter().map(|case| form.present(alphabet.encode(case.input.clone())));
-        let call = if self.subject.challenge.has_json_values() { "apply" } else { "call" };
+        let call = if self.challenge.has_json_values() { "apply" } else { "call" };
         let mut script = Vec::new();
         if let Entrance::Function(name) = &form.entrance {
             script.extend((mode == Mode::Cold).then(|| program.start_runner(&limits)));
@@ -174,18 +188,20 @@ impl<'a> Examiner<'a> {
         script
     }
 
-    fn run(
-        &mut self,
+    /// The first of the trials that fails on this worker, with no second opinion.
+    pub fn run(
+        &self,
+        worker: &mut Worker,
         form: &Form,
         trials: &[Trial],
         mode: Mode,
     ) -> Result<Option<(usize, Failure)>> {
-        let subject = self.subject;
+        let subject = *self;
         let requests: Vec<Request> =
             trials.iter().flat_map(|trial| self.script(form, trial, mode)).collect();
         let preparations =
             (requests.len() - trials.iter().map(|it| it.calls.len()).sum::<usize>()) / trials.len();
-        let mut outcomes = self.worker(mode)?.run_each(&requests);
+        let mut outcomes = worker.run_each(&requests);
         for (at, trial) in trials.iter().enumerate() {
             for step in 0..preparations + trial.calls.len() {
                 let mut outcome = outcomes.next().context("a run has no outcome")??;
@@ -214,6 +230,6 @@ impl<'a> Examiner<'a> {
 }
 
 /// Whether a runner has started, or loaded the source, without a sound.
-fn is_ready(outcome: &Outcome) -> bool {
+pub fn is_ready(outcome: &Outcome) -> bool {
     matches!(outcome.ending, Ending::Replied(Reply::Text(_))) && outcome.stdout.is_empty()
 }

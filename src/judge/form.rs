@@ -161,7 +161,7 @@ fn no_function(examiner: &Examiner, loaded: Outcome) -> Result<Unfit> {
 }
 
 /// Picks from a runner's list, in which each line is a function and the names that it uses.
-fn choose_function(loaded: &Outcome, wanted: Option<&str>) -> Result<Option<String>> {
+pub fn choose_function(loaded: &Outcome, wanted: Option<&str>) -> Result<Option<String>> {
     let Ending::Replied(Reply::Text(list)) = &loaded.ending else { return Ok(None) };
     let list = String::from_utf8_lossy(list);
     let functions: Vec<Vec<&str>> = list.lines().map(|line| line.split(' ').collect()).collect();

@@ -12,6 +12,7 @@ mod entry;
 mod examiner;
 mod form;
 mod plan;
+mod screen;
 mod shrink;
 mod sweep;
 
@@ -23,6 +24,7 @@ pub use crate::run::Seconds;
 pub use entry::{Entry, Settings};
 pub use form::{Channel, Form, Kind};
 pub use plan::Shard;
+pub use screen::Screen;
 
 use crate::challenge::{Alphabet, Case, Challenge, Suite};
 use crate::files::{self, MIB};
@@ -47,6 +49,17 @@ pub struct Submission<'a> {
     /// In place of the challenge's own limits.
     pub time_limit: Option<Duration>,
     pub memory_limit_mib: Option<u64>,
+}
+
+impl Submission<'_> {
+    fn limits(&self, challenge: &dyn Challenge) -> Limits {
+        let terms = challenge.terms();
+        Limits {
+            time: self.time_limit.unwrap_or(terms.time),
+            memory: self.memory_limit_mib.unwrap_or(terms.memory_mib) * MIB,
+            output: terms.output_mib * MIB,
+        }
+    }
 }
 
 /// How to judge, whatever the submission.
@@ -173,12 +186,7 @@ fn build_and_run(
             submission.language.title
         );
     }
-    let terms = challenge.terms();
-    let limits = Limits {
-        time: submission.time_limit.unwrap_or(terms.time),
-        memory: submission.memory_limit_mib.unwrap_or(terms.memory_mib) * MIB,
-        output: terms.output_mib * MIB,
-    };
+    let limits = submission.limits(challenge);
     let subject = Subject { challenge, program: &program, alphabet: &submission.alphabet, limits };
     let mut examiners: Vec<_> =
         (0..options.jobs.max(1)).map(|_| Examiner::new(subject, options.cold)).collect();

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::fs;
 use std::os::unix::ffi::OsStringExt;
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{FileExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -98,6 +98,20 @@ impl Program {
             }
         }
         Ok(Build::Ready(Box::new(program)))
+    }
+
+    /// Puts another source in this one's place, and is false if that would take a new build.
+    pub fn replace_source(&mut self, source: &[u8]) -> Result<bool> {
+        if !self.language.compile.is_empty() || self.language.name_pattern.is_some() {
+            return Ok(false);
+        }
+        self.is_utf8 = str::from_utf8(source).is_ok();
+        // Emptying the file first would make some file systems write it out to disk.
+        let mut options = fs::OpenOptions::new();
+        let file = options.write(true).open(self.folder.path().join(&self.file_name));
+        file.and_then(|file| file.write_all_at(source, 0).and(file.set_len(source.len() as u64)))
+            .context("cannot store the source")?;
+        Ok(true)
     }
 
     /// The run of the language's syntax check, if it has one and the source fails it.

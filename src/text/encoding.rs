@@ -50,7 +50,7 @@ impl Encoding {
     }
 
     /// The character of each byte, for an encoding that has one byte to a character.
-    fn page(self) -> Option<Vec<char>> {
+    pub fn page(self) -> Option<Vec<char>> {
         let page = match self {
             Self::Utf8 | Self::Utf16 => return None,
             Self::Latin1 => return Some((0..=u8::MAX).map(char::from).collect()),

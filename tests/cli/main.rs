@@ -11,6 +11,7 @@ mod limits;
 mod posts;
 mod sandbox;
 mod score;
+mod shorten;
 mod solve;
 mod stored_bytes;
 mod submissions;

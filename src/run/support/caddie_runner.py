@@ -163,11 +163,11 @@ class Runner:
             source = file.read()
         text = source.decode("latin-1")
         self.program = compile(source, path, "exec", 0, True)
-        self.tree = ast.parse(source, path)
+        self.source, self.has_module = source, False
         self.needs_process = bool(NEEDS_PROCESS.search(text))
         self.opens_files = "open" in text
         imported = set()  # type: set[str]
-        for node in ast.walk(self.tree):
+        for node in ast.walk(ast.parse(source, path)) if "import" in text else ():
             if isinstance(node, ast.Import):
                 imported.update(alias.name for alias in node.names)
             elif isinstance(node, ast.ImportFrom) and node.module:
@@ -179,12 +179,18 @@ class Runner:
                 pass  # The submission meets the same error itself.
         self.interpreter.watch(imported | set(re.findall(r"""(?<=["'])\w+(?=["'])""", text)))
 
+    def compile_module(self):
+        # type: () -> None
+        """Prepares the source for use as a function. A program is spared the time."""
+        path = self.arguments[0]
+        self.tree = ast.parse(self.source, path)
         # A bare lambda is bound to a name that no source can use.
         for index, node in enumerate(self.tree.body):
             if isinstance(node, ast.Expr) and isinstance(node.value, ast.Lambda):
-                binding = ast.Assign([ast.Name(BARE, ast.Store())], node.value)
-                self.tree.body[index] = ast.copy_location(binding, node)
-        self.module = compile(ast.fix_missing_locations(self.tree), path, "exec", 0, True)
+                name = ast.copy_location(ast.Name(BARE, ast.Store()), node)
+                self.tree.body[index] = ast.copy_location(ast.Assign([name], node.value), node)
+        self.module = compile(self.tree, path, "exec", 0, True)
+        self.has_module = True
 
     def run_program(self, arguments):
         # type: (list[str]) -> int
@@ -208,6 +214,8 @@ class Runner:
 
     def load(self):
         # type: () -> dict[str, Any]
+        if not self.has_module:
+            self.compile_module()
         main = self.interpreter.reset(self.arguments[:])
         exec(self.module, main)
         return main

@@ -1,0 +1,43 @@
+//! Moves from the rules in idiom files.
+
+use crate::shorten::edit::{Edit, Splice};
+use crate::shorten::idioms::{Found, Idioms, NEW_NAME};
+use crate::shorten::syntax::Code;
+
+/// Each rule at each place where it matches, and at all of them at once.
+pub fn all(code: &Code, idioms: &Idioms) -> Vec<Edit> {
+    let new_name: Vec<u8> = code.free_names().into_iter().take(1).collect();
+    let mut edits = Vec::new();
+    for rule in &idioms.rules {
+        let mut places = rule.pattern.find(code);
+        let outside_strings = places.len();
+        if code.masked != code.text {
+            // Golfers keep code in strings.
+            let inside = rule.pattern.find_in(code, &code.text);
+            let is_new = |found: &Found| places.iter().all(|known| known.range != found.range);
+            places.extend(inside.into_iter().filter(is_new).collect::<Vec<_>>());
+        }
+        for replacement in &rule.replacements {
+            let mut everywhere: Vec<Splice> = Vec::new();
+            for (index, found) in places.iter().enumerate() {
+                let group =
+                    |name: &str| if name == NEW_NAME { &new_name[..] } else { found.text(name) };
+                let splices: Vec<Splice> =
+                    replacement.fill(group).iter().map(|text| trimmed(code, found, text)).collect();
+                everywhere.extend(splices.first().filter(|_| index < outside_strings).cloned());
+                edits.extend(splices.into_iter().map(|splice| Edit::new([splice])));
+            }
+            edits.extend((everywhere.len() > 1).then(|| Edit::new(everywhere)));
+        }
+    }
+    edits
+}
+
+/// The replacement, less what it leaves as it is at each end.
+fn trimmed(code: &Code, found: &Found, new: &[u8]) -> Splice {
+    let old = &code.text[found.range.clone()];
+    let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
+    let tails = old[head..].iter().rev().zip(new[head..].iter().rev());
+    let tail = tails.take_while(|(a, b)| a == b).count();
+    (found.range.start + head..found.range.end - tail, new[head..new.len() - tail].into())
+}

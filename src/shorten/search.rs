@@ -1,0 +1,209 @@
+//! Iterated local search: take every saving in reach, step sideways, and look again.
+//!
+//! A move that has failed is not tried again while the text around it stays the same, so
+//! after a step only the moves near it cost a run.
+
+use std::collections::HashSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::time::Instant;
+
+use anyhow::Result;
+use rand::SeedableRng;
+use rand::seq::{IndexedRandom, SliceRandom};
+use rand_chacha::ChaCha8Rng as Random;
+
+use super::guard::Guard;
+use super::moves::{Family, Move, Mover, Position};
+use super::sieve::{Fate, Sieve};
+use super::trail::{Step, Trail};
+use super::{Answer, Event, Task};
+
+/// How many candidates go to the sieve at once.
+const CHUNK: usize = 16;
+
+/// The kinds of sideways step: how likely each is, and how many bytes it may cost.
+const SIDESTEPS: [(Family, u32, usize); 10] = [
+    (Family::Idiom, 5, 0),
+    (Family::Idiom, 4, 5),
+    (Family::Inline, 1, 8),
+    (Family::Alias, 1, 2),
+    (Family::Unwrap, 1, 0),
+    (Family::Swap, 2, 0),
+    (Family::Constant, 1, 0),
+    (Family::Alphabet, 1, 0),
+    (Family::Substitute, 3, 0),
+    (Family::Scramble, 5, 0),
+];
+const MOST_TRIES_A_SIDESTEP: usize = 96;
+
+/// After this many sideways steps above the best length, the search goes back.
+const LONGEST_DETOUR: usize = 2;
+
+/// After this many sideways steps without one new candidate, there is none left.
+const MOST_IDLE_STEPS: usize = 200;
+
+pub struct Search<'a> {
+    task: &'a Task<'a>,
+    mover: Mover<'a>,
+    pub sieve: Sieve<'a>,
+    pub trail: Trail,
+    pub guard: Guard<'a>,
+    position: Position,
+    random: Random,
+    start: Instant,
+    /// Hashes of the moves that saved nothing, and of the answers that have been run.
+    spent: HashSet<u64>,
+    seen: HashSet<u64>,
+}
+
+fn hash(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
+}
+
+fn identity(answer: &Answer) -> u64 {
+    hash((&answer.source, answer.alphabet.chars(), answer.keeps_newline))
+}
+
+impl<'a> Search<'a> {
+    pub fn new(task: &'a Task<'a>, mover: Mover<'a>, sieve: Sieve<'a>, bytes: usize) -> Self {
+        let answer = sieve.original.clone();
+        Self {
+            task,
+            position: mover.position(answer.clone()),
+            seen: [identity(&answer)].into(),
+            trail: Trail::new(Step { answer, bytes }),
+            mover,
+            sieve,
+            guard: Guard::new(task),
+            random: Random::seed_from_u64(task.options.seed),
+            start: Instant::now(),
+            spent: HashSet::new(),
+        }
+    }
+
+    fn tries_left(&self) -> usize {
+        self.task.tries.map_or(usize::MAX, |tries| tries.saturating_sub(self.sieve.tried))
+    }
+
+    fn is_over(&self) -> bool {
+        self.task.is_interrupted()
+            || self.start.elapsed() >= self.task.budget
+            || self.tries_left() == 0
+            || self.guard.flaw.is_some()
+    }
+
+    pub fn run(&mut self) -> Result<()> {
+        let (mut idle, mut detour) = (0, 0);
+        while !self.is_over() && idle < MOST_IDLE_STEPS {
+            // A change in one place can free a move in another, so all are tried again in turn.
+            self.spent.clear();
+            self.trail.drop_detour();
+            let before = self.sieve.tried;
+            self.descend()?;
+            let next_sweep =
+                self.sieve.tried + (self.sieve.tried - before).max(MOST_TRIES_A_SIDESTEP);
+            while !self.is_over() && idle < MOST_IDLE_STEPS && self.sieve.tried < next_sweep {
+                let before = self.sieve.tried;
+                if self.sidestep()? {
+                    self.descend()?;
+                }
+                idle = if self.sieve.tried == before { idle + 1 } else { 0 };
+                detour = if self.trail.last().bytes > self.trail.fewest_bytes() {
+                    detour + 1
+                } else {
+                    0
+                };
+                if detour > LONGEST_DETOUR {
+                    self.trail.drop_detour();
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes savings until no listed move gives one.
+    fn descend(&mut self) -> Result<()> {
+        let mut families = Family::LISTED.iter();
+        while let Some(&family) = families.next().filter(|_| !self.is_over()) {
+            while !self.is_over() && self.save(family)? {
+                families = Family::LISTED.iter();
+            }
+        }
+        Ok(())
+    }
+
+    fn moves(&mut self, family: Family) -> Vec<Move> {
+        if self.position.answer != self.trail.last().answer {
+            self.position = self.mover.position(self.trail.last().answer.clone());
+        }
+        self.mover.moves(family, &self.position, &mut self.random)
+    }
+
+    /// Takes the largest saving of a family that survives, and says whether the trail moved.
+    fn save(&mut self, family: Family) -> Result<bool> {
+        let mut moves = self.moves(family);
+        moves.retain(|step| !self.spent.contains(&hash(self.position.key(family, step))));
+        moves.sort_by_key(|step| step.edit.growth());
+        let Some(most_bytes) = self.trail.last().bytes.checked_sub(1) else { return Ok(false) };
+        let (failed, has_moved) = self.take_first(family, &moves, most_bytes, usize::MAX)?;
+        let keys = moves[..failed].iter().map(|step| hash(self.position.key(family, step)));
+        self.spent.extend(keys);
+        Ok(has_moved)
+    }
+
+    fn sidestep(&mut self) -> Result<bool> {
+        let &(family, _, toll) = SIDESTEPS.choose_weighted(&mut self.random, |it| it.1)?;
+        let mut moves = self.moves(family);
+        moves.shuffle(&mut self.random);
+        let most_bytes = self.trail.last().bytes.max(self.trail.fewest_bytes() + toll);
+        Ok(self.take_first(family, &moves, most_bytes, MOST_TRIES_A_SIDESTEP)?.1)
+    }
+
+    /// Takes the first move that survives, and gives the number of those before it. The
+    /// trail also moves, and the moves go stale, when an audit takes a step back.
+    fn take_first(
+        &mut self,
+        family: Family,
+        moves: &[Move],
+        most_bytes: usize,
+        most_tries: usize,
+    ) -> Result<(usize, bool)> {
+        let (mut done, start) = (0, self.sieve.tried);
+        while done < moves.len() && !self.is_over() && self.sieve.tried - start < most_tries {
+            let (mut places, mut candidates) = (Vec::new(), Vec::new());
+            while done < moves.len()
+                && candidates.len() < CHUNK.min(self.tries_left())
+                && !self.is_over()
+            {
+                let answer = self.mover.make(family, &self.position, &moves[done]);
+                let bytes = self.task.bytes(&answer.source).filter(|&it| it <= most_bytes);
+                if let Some(bytes) = bytes
+                    && !self.seen.contains(&identity(&answer))
+                    && !candidates.contains(&answer)
+                {
+                    places.push((done, bytes));
+                    candidates.push(answer);
+                }
+                done += 1;
+            }
+            for (index, fate) in self.sieve.sift(&candidates)?.into_iter().enumerate() {
+                self.seen.insert(identity(&candidates[index]));
+                if let Fate::Survived(answer) = fate {
+                    done = places[index].0;
+                    self.trail.push(Step { answer, bytes: places[index].1 });
+                }
+            }
+            self.guard.audit_if_due(
+                &mut self.trail,
+                &mut self.sieve,
+                self.start + self.task.budget,
+            )?;
+            let (bytes, tried) = (self.trail.fewest_bytes(), self.sieve.tried);
+            (self.task.progress)(Event::Searching { time: self.start.elapsed(), bytes, tried });
+            if self.trail.last().answer != self.position.answer {
+                return Ok((done, true));
+            }
+        }
+        Ok((done, false))
+    }
+}

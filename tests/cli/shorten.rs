@@ -1,0 +1,226 @@
+//! `caddie shorten`. Searches end by `--tries`, so no result depends on the machine's speed.
+
+use std::process::Stdio;
+use std::time::Duration;
+
+use crate::support::{CADDIE, Desk, Ran, as_people_save, has};
+
+/// A right answer to the challenge of `sums`, with no byte to gain from its layout.
+const SUM: &str = "print(sum(map(int,input().split())))";
+
+/// A right answer to bricks under `-p0`, in the alphabet 021486935.
+const ROW_PAIRS: &str = "($_)=grep!/.\\b./,map{$x=s/\\b$x/0/g;s/(^$x|.*\n)(.*\n|)/\
+$&=~y,2,?,r&($1|$2=~y,2,1,r)=~s,..,$&x87*34%23x2,ger x2/ger}($_)x4";
+
+/// A desk with the challenge `sums`: add up a line of numbers. Its N-th case has N of them.
+fn sums() -> Desk {
+    let desk = Desk::new();
+    for count in 1..=60 {
+        let numbers = (0..count).map(|index| (index * 37 + count) % 101 + 1);
+        let line: Vec<String> = numbers.clone().map(|number| number.to_string()).collect();
+        desk.write(&format!("sums/{count}.in"), line.join(" "))
+            .write(&format!("sums/{count}.ans"), numbers.sum::<i32>().to_string());
+    }
+    desk
+}
+
+fn shorten(desk: &Desk, challenge: &str, file: &str, tries: &str, options: &[&str]) -> Ran {
+    let search = ["--budget", "3600", "--tries", tries, "--seed", "1", "--jobs", "2"];
+    desk.run(&[&["shorten", challenge, file], &search[..], options].concat())
+}
+
+#[test]
+fn a_shorter_source_is_written_beside_the_input_and_reported() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let source = "# Adds.\ntotal = 0\nfor word in input().split():\n    total = total + int(word, 0xa)\nprint(total)\n";
+    let desk = sums();
+    desk.write("a.py", source).write("a.short.py", "mine");
+    desk.write("mine.toml", "[rules]\ndecimal = [',0xa', '']");
+    let ran = shorten(&desk, "sums", "a.py", "200", &["--idioms", "mine.toml"]);
+    let result = desk.read("a.short2.py");
+    let saved = source.len() - result.len();
+    ran.expect(0, &format!("a.py: saved {saved} bytes, from {} to {}", source.len(), result.len()))
+        .expect(0, "\n-# Adds.\n")
+        .expect(0, "tested, not proved: it passed the exhaustive suite")
+        .expect(0, "wrote a.short2.py\n");
+    let (_, numbers) = ran.stdout.split_once("check that these changes to numbers").unwrap();
+    assert!(numbers.contains("dropped 0, 0xa"), "{numbers}");
+    assert_eq!(result, SUM);
+    assert_eq!((desk.read("a.py"), desk.read("a.short.py")), (source.into(), "mine".into()));
+    desk.run(&["judge", "sums", "a.short2.py"]).expect(0, "accepted");
+}
+
+#[test]
+fn some_savings_need_another_alphabet() {
+    if !has(&["perl"]) {
+        return;
+    }
+    let desk = Desk::new();
+    let source = format!("y/#/2/;{ROW_PAIRS};y/1486935/abcdefg/");
+    desk.write("a.pl", &source).write("a.pl.toml", "flags = '-p0'\nchars = '0#abcdefg'\nvotes = 3");
+    let run = |more: &[&str]| {
+        let options = [&["--json", "--out", "b.pl"], more].concat();
+        shorten(&desk, "bricks", "a.pl", "300", &options).json()
+    };
+    assert_eq!(run(&["--keep-chars"])["bytes"], source.len());
+
+    let report = run(&[]);
+    assert!(!desk.read("b.pl").contains("y/"), "{}", desk.read("b.pl"));
+    assert_eq!(report["chars"], "021486935");
+    assert_eq!(desk.read("b.pl.toml"), "chars = \"021486935\"\nflags = [\"-p0\"]\n");
+    desk.run(&["judge", "bricks", "b.pl"]).expect(0, "accepted");
+    desk.run(&["judge", "bricks", "b.pl", "--chars", "0#abcdefg"]).expect(1, "wrong answer");
+}
+
+#[test]
+fn a_folder_has_its_alphabet_inferred_and_a_long_line_is_shown_whole() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let desk = Desk::new();
+    let cases = "cases = [{ input = '3', answer = 'o' }, { input = '8', answer = 'e' }]";
+    desk.write("odd/challenge.toml", format!("format = 1\nchars = 'eo'\n{cases}"));
+    desk.write("a.py", format!("{}print('eo'[int(input())%2])", "pass;".repeat(40)));
+    desk.write("mine.toml", "[rules]\nbare = [\"(?:pass;)+|'eo'\\\\[<a:inner>\\\\]\", '$a']");
+    shorten(&desk, "odd", "a.py", "12", &["--idioms", "mine.toml"])
+        .expect(0, "\n-print('eo'[int(input())%2])\n")
+        .expect(0, "the alphabet is now --chars 01");
+}
+
+#[test]
+fn a_candidate_that_passes_only_the_small_cases_is_thrown_out() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let desk = sums();
+    desk.write("a.py", "print(sum(map(int,input().split()[0b0000:0x1000000000000000])))");
+    // The larger saving comes first, and is right for up to 59 numbers.
+    desk.write("mine.toml", "[rules]\nsmall = ['0x10+', '59']\nsound = ['0b0+', '']");
+    let options = ["--json", "--idioms", "mine.toml"];
+    let report = shorten(&desk, "sums", "a.py", "9", &options).json();
+    let result = desk.read("a.short.py");
+    assert!(report["thrown_out"].as_u64() > Some(0), "{report}");
+    // The saving that came after the wrong one is kept.
+    assert_eq!(result, "print(sum(map(int,input().split()[:0x1000000000000000])))");
+}
+
+#[test]
+fn with_nothing_shorter_the_source_is_written_unchanged() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let desk = sums();
+    desk.write("a.py", SUM).write("b.txt.toml", "chars = 'stale'");
+    shorten(&desk, "sums", "a.py", "3", &["--out", "b.txt"])
+        .expect(0, &format!("a.py: found nothing shorter than {} bytes", SUM.len()))
+        .expect(0, "tried 3 candidates");
+    assert_eq!(desk.read("b.txt"), SUM);
+    assert_eq!(desk.read("b.txt.toml"), "language = \"python3\"\n");
+}
+
+#[test]
+fn a_wrong_source_is_reported_with_its_counterexample() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let desk = Desk::new();
+    desk.write("a.py", "print(2)");
+    shorten(&desk, "boardcover", "a.py", "9", &[])
+        .expect(1, "a.py: wrong answer")
+        .expect(1, "input\n");
+    assert!(!desk.path("a.short.py").exists());
+}
+
+#[test]
+fn a_language_that_is_built_or_restarted_for_each_candidate_is_shortened() {
+    let c =
+        "main(s, n) { for (s = 0; scanf(\"%d\", &n) > 0; ) s += n; printf(\"%d\", s); } // Adds.";
+    let sources = [("c", "a.c", c), ("ruby", "a.rb", "p gets.split.sum(&:to_i) # Adds.")];
+    for (language, name, source) in sources {
+        if has(&[language]) {
+            let desk = sums();
+            desk.write(name, source);
+            let report = shorten(&desk, "sums", name, "3", &["--json"]).json();
+            let result = desk.read(report["out"].as_str().unwrap());
+            assert!(!result.contains("Adds") && report["bytes"] == result.len(), "{result}");
+        }
+    }
+}
+
+#[test]
+fn an_interrupt_keeps_the_best_so_far() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let desk = sums();
+    desk.write("a.py", format!("{SUM}  # Counts.\n")).write("tmp/empty", "");
+    let mut command = desk.command(CADDIE);
+    command.args(["shorten", "sums", "a.py", "--budget", "3600", "--seed", "1"]);
+    let mut child = command.env("TMPDIR", desk.path("tmp")).stdout(Stdio::piped()).spawn().unwrap();
+    // A candidate shorter than the bare code shows that the search has dropped the comment.
+    let candidates = format!("{}/*/*/answer.py", desk.path("tmp").display());
+    let is_past = |path: std::path::PathBuf| {
+        path.metadata().is_ok_and(|it| (1..SUM.len() as u64).contains(&it.len()))
+    };
+    while !glob::glob(&candidates).unwrap().flatten().any(is_past) {
+        assert!(child.try_wait().unwrap().is_none());
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    let pid = rustix::process::Pid::from_child(&child);
+    rustix::process::kill_process(pid, rustix::process::Signal::INT).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success());
+    assert!(String::from_utf8(output.stdout).unwrap().contains("tested, not proved"));
+    assert!(desk.read("a.short.py").len() <= SUM.len());
+}
+
+#[test]
+fn the_input_is_never_the_output() {
+    let desk = Desk::new();
+    desk.write("a.py", "print(2)").write("mine.toml", "");
+    std::os::unix::fs::symlink("a.py", desk.path("link.py")).unwrap();
+    for out in ["a.py", "./a.py", "link.py", "a.py.toml", "./a.py.toml", "mine"] {
+        shorten(
+            &desk,
+            "bricks",
+            "a.py",
+            "1",
+            &["--out", out, "--idioms", "mine.toml", "--no-sandbox"],
+        )
+        .expect(2, "never writes over its input");
+    }
+    for out in [".", "missing/b.py"] {
+        shorten(&desk, "bricks", "a.py", "1", &["--out", out, "--no-sandbox"])
+            .expect(2, "cannot write");
+    }
+    assert_eq!(desk.read("a.py"), "print(2)");
+}
+
+#[test]
+fn a_mistake_in_an_idiom_file_is_named_with_its_place() {
+    let mistakes = [
+        ("format = 2", "1:10: this caddie reads format 1"),
+        ("languages = ['pyton']", "1:14: there is no language 'pyton'"),
+        ("[rule]", "unknown field `rule`"),
+        ("[rules]\na = ['(', '']", "2:6: bad pattern: unclosed group"),
+        ("[rules]\na = ['x']", "2:5: a rule is a pattern and then at least one replacement"),
+        ("[rules]\na = ['<x:atmo>', '']", "2:6: there is no part 'atmo'"),
+        ("[rules]\na = ['<x>', '']", "2:6: <x> repeats a group"),
+        ("[rules]\na = ['<x:atom>', '$y']", "2:18: the pattern has no group 'y'"),
+        ("[parts]\na = '<:a>'", "2:5: a part is defined by means of itself"),
+        ("[syntax]\ndefinitions = ['x']", "2:16: the pattern needs a group called 'name'"),
+    ];
+    let desk = Desk::new();
+    desk.write("a.pl", "");
+    let run = || shorten(&desk, "bricks", "a.pl", "1", &["--idioms", "mine.toml", "--no-sandbox"]);
+    for (text, message) in mistakes {
+        desk.write("mine.toml", text);
+        run().expect(2, "mine.toml:").expect(2, message);
+    }
+    for (_, saved) in as_people_save("[rules]\na = ['x', '$y']\n") {
+        desk.write("mine.toml", saved);
+        run().expect(2, "the pattern has no group 'y'");
+    }
+}
