@@ -9,6 +9,7 @@ mod judge;
 mod languages;
 mod limits;
 mod posts;
+mod readme;
 mod sandbox;
 mod score;
 mod shorten;

@@ -1,0 +1,73 @@
+//! What the README shows is what caddie does.
+
+use std::fs;
+use std::path::Path;
+
+use regex::Regex;
+
+use crate::support::{CADDIE, Desk, Ran, has, repository};
+
+fn readme() -> String {
+    fs::read_to_string(repository("README.md")).unwrap()
+}
+
+fn blocks(kind: &str) -> Vec<String> {
+    let fence = Regex::new(&format!("(?s)```{kind}\n(.*?)```")).unwrap();
+    fence.captures_iter(&readme()).map(|block| block[1].to_owned()).collect()
+}
+
+/// Runs a line as a shell would in a checkout, with caddie installed.
+fn type_in(desk: &Desk, line: &str) -> Ran {
+    let _ = std::os::unix::fs::symlink(repository("examples"), desk.path("examples"));
+    let bin = Path::new(CADDIE).parent().unwrap().display();
+    let mut shell = assert_cmd::Command::from_std(desk.command("sh"));
+    Ran::of(
+        shell.args(["-c", line]).env("PATH", format!("{bin}:{}", std::env::var("PATH").unwrap())),
+    )
+}
+
+#[test]
+fn the_first_command_draws_the_example_and_the_second_runs_the_tests() {
+    let [first, second] = blocks("sh").try_into().unwrap();
+    type_in(&Desk::new(), &first.replace("cargo run --release --", "caddie"))
+        .expect(0, "│ 4 │ 7   7 │ 3   3 │");
+    assert_eq!(second, "cargo test\n");
+}
+
+#[test]
+fn each_example_prints_what_is_shown() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let (desk, transcript) = (Desk::new(), format!("\n{}", blocks("console").concat()));
+    let examples: Vec<&str> = transcript.trim_end().split("\n$ ").skip(1).collect();
+    assert!(examples.len() >= 4);
+    for example in examples {
+        let (line, shown) = example.split_once('\n').unwrap_or((example, ""));
+        assert_eq!(type_in(&desk, line).stdout.trim_end(), shown, "{line}");
+    }
+}
+
+#[test]
+fn the_byte_counts_are_the_entries_own() {
+    let (readme, link) = (readme(), Regex::new(r" (\d+)\]\((golf/[^)]+)\)").unwrap());
+    assert!(link.is_match(&readme));
+    for (_, [bytes, entry]) in link.captures_iter(&readme).map(|it| it.extract()) {
+        let report =
+            Desk::new().run(&["bytes", "--json", repository(entry).to_str().unwrap()]).json();
+        assert_eq!(report["bytes"].to_string(), bytes, "{entry}");
+    }
+}
+
+#[test]
+fn every_link_in_the_manual_leads_to_a_file() {
+    let link = Regex::new(r"\]\(([\w./-]+)(?:#[\w-]+)?\)").unwrap();
+    let pages = fs::read_dir(repository("docs")).unwrap().map(|entry| entry.unwrap().path());
+    for page in pages.chain([repository("README.md"), repository("golf/README.md")]) {
+        for (_, [target]) in
+            link.captures_iter(&fs::read_to_string(&page).unwrap()).map(|it| it.extract())
+        {
+            assert!(page.with_file_name(target).exists(), "{}: {target}", page.display());
+        }
+    }
+}
