@@ -63,7 +63,7 @@ fn each_wrong_submission_is_rejected_and_its_counterexample_fails_cold() {
     }
 }
 
-/// `cargo test -- --ignored` runs it. It takes about an hour on two cores.
+/// Too slow for every run; `cargo test -- --ignored` runs it.
 #[test]
 #[ignore = "slow"]
 fn every_submission_gets_one_verdict_under_many_seeds_and_wholly_cold() {
