@@ -38,7 +38,9 @@ pub fn run(scorecard: &mut Scorecard) -> Result<()> {
         if oj.0 != program {
             oj = (program, oj_rate(&runtime(language)?, &answers.join(program))?);
         }
-        let ours = judge(&answers.join(answer), &["--exhaustive"])?.rate;
+        // Ruby forks for each case, so a part of the suite is long enough to measure.
+        let shard = if language == "ruby" { "1/7" } else { "1/1" };
+        let ours = judge(&answers.join(answer), &["--exhaustive", "--shard", shard])?.rate;
         scorecard.at_least(
             &format!("{answer}: {ours:.0} cases/s / oj's {:.1}", oj.1),
             ours / oj.1,

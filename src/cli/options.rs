@@ -36,6 +36,13 @@ pub struct Puzzle {
 impl ChallengeArgs {
     pub fn read(&self, input: &Path) -> Result<Puzzle> {
         let challenge = challenge::find(&self.challenge)?;
+        if !challenge.own_files().is_empty()
+            && let Some(shortcoming) = crate::run::sandbox_shortcoming()
+        {
+            super::print::warning(&format!(
+                "any programs in this challenge are not sandboxed: {shortcoming}"
+            ));
+        }
         let alphabet = Alphabet::choose(&*challenge, self.chars.as_deref())?;
         let file = SavedText::read(input)?;
         let case = challenge.read_input(&file, &alphabet)?;

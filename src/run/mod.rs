@@ -26,6 +26,7 @@ pub use language::{Language, Languages};
 pub use program::{Build, Program};
 pub use protocol::{Ending, Limit, Limits, Outcome, PROCESS_LIMIT, Reply, Request};
 pub use runtime::Runtime;
+pub use sandbox::shortcoming as sandbox_shortcoming;
 pub use seconds::Seconds;
 pub use supervisor::supervise;
 pub use worker::Worker;

@@ -245,8 +245,11 @@ impl Challenge for Folder {
         })
     }
 
-    fn nearest(&self, case: &Case, _: &[u8], alphabet: &Alphabet) -> Result<Nearest> {
-        Ok(Nearest::new(alphabet.encode(self.answer(&case.input)?)))
+    fn nearest(&self, case: &Case, output: &[u8], alphabet: &Alphabet) -> Result<Nearest> {
+        let mut answer = alphabet.encode(self.answer(&case.input)?);
+        // No comparison needs the final newline, so a diff must not point at it.
+        answer.pop_if(|last| *last == b'\n' && output.last().is_some_and(|end| *end != b'\n'));
+        Ok(Nearest::new(answer))
     }
 
     fn terms(&self) -> Terms {
