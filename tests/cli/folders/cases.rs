@@ -27,10 +27,7 @@ fn an_oj_folder_is_judged_as_it_is() {
         wrong["reason"],
         "row 1, column 2: expected '11', found '1' (case c/test/sample-2.in)"
     );
-    assert_eq!(
-        (&wrong["cases"], &wrong["counterexample"]["expected"]),
-        (&2.into(), &"11\n".into())
-    );
+    assert_eq!((&wrong["cases"], &wrong["counterexample"]["expected"]), (&2.into(), &"11".into()));
 
     desk.run(&["show", "c"]).expect(0, "Cases: 3 stored, 0 generated.");
     desk.pipe(&["solve", "c"], "5 6").expect(0, "11\n");

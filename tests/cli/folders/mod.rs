@@ -68,3 +68,15 @@ fn new_does_not_overwrite() {
     assert_eq!(desk.read("c/challenge.toml"), "mine");
     desk.run(&["new", "bricks"]).expect(0, "caddie judge ./bricks ./bricks/answer.py");
 }
+
+#[test]
+fn an_answer_to_a_folder_can_be_shortened() {
+    if !has(&["perl"]) {
+        return;
+    }
+    let desk = folder(&[("1.in", "4"), ("1.ans", "8"), ("2.in", "7"), ("2.ans", "14")]);
+    let long = "$number = <>;\nprint 2 * $number;\n";
+    let ran = desk.write("a.pl", long).run(&["shorten", "c", "a.pl", "--out", "b.pl"]);
+    assert!(ran.code == 0 && desk.read("b.pl").len() < long.len(), "{ran:?}");
+    desk.run(&["judge", "c", "b.pl"]).expect(0, "accepted");
+}
