@@ -214,6 +214,14 @@ fn nothing_is_left_behind_after_ctrl_c_or_a_kill() {
         for signal in [Signal::INT, Signal::KILL] {
             let mut command =
                 bench.judge_command("a.pl", &format!("{DAEMON} sleep 60"), &["--time-limit", "60"]);
+            // A shell makes a background job ignore SIGINT, and caddie would inherit that.
+            let heed_ctrl_c = || {
+                // SAFETY: `signal` is async-signal-safe, and takes only numbers.
+                unsafe { libc::signal(libc::SIGINT, libc::SIG_DFL) };
+                Ok(())
+            };
+            // SAFETY: the closure neither allocates nor locks.
+            unsafe { command.pre_exec(heed_ctrl_c) };
             let mut caddie = command.process_group(0).spawn().unwrap();
             // Caddie, its janitor, the submission and the daemon.
             assert!(eventually(|| bench.processes() >= 4));
