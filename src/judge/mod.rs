@@ -195,13 +195,13 @@ fn build_and_run(
     let example = challenge.suite(options.seed, false)?.case(0)?;
     let mut report = match form::candidates(&mut examiners[0], submission, &example)? {
         Ok(mut forms) => {
-            ensure!(
-                forms
-                    .first()
-                    .is_none_or(|form| options.only.iter().all(|case| form.can_take(case))),
-                "the input is too long to be a command-line argument"
-            );
-            forms.retain(|form| options.only.iter().all(|case| form.can_take(case)));
+            // A few cases cannot tell entrances apart: a program that gets no input may
+            // print nothing, and be right by luck. So only the likeliest is tried.
+            if let Some(first) = forms.first().filter(|_| !options.only.is_empty()).cloned() {
+                let fits = options.only.iter().all(|case| first.can_take(case));
+                ensure!(fits, "the input is too long to be a command-line argument");
+                forms.retain(|form| form.entrance == first.entrance);
+            }
             try_forms(&mut examiners, forms, &plan, progress)?
         }
         Err((rejection, message)) => Report::unfit(rejection, message),
