@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use crate::measure::{CADDIE, Scorecard, repository};
 
-const BUDGET: &str = "40";
+const BUDGET: &str = "50";
 
 /// The whole command, with its judging, must end within this many seconds.
 const MOST_SECONDS: f64 = 120.0;

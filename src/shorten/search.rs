@@ -23,8 +23,8 @@ const CHUNK: usize = 16;
 
 /// The kinds of sideways step: how likely each is, and how many bytes it may cost.
 const SIDESTEPS: [(Family, u32, usize); 10] = [
-    (Family::Idiom, 5, 0),
-    (Family::Idiom, 4, 5),
+    (Family::Idiom, 3, 0),
+    (Family::Rephrase, 10, 5),
     (Family::Inline, 1, 8),
     (Family::Alias, 1, 2),
     (Family::Unwrap, 1, 0),
@@ -54,6 +54,8 @@ pub struct Search<'a> {
     /// Hashes of the moves that saved nothing, and of the answers that have been run.
     spent: HashSet<u64>,
     seen: HashSet<u64>,
+    /// Hashes of the sideways steps that have been tried. Any other is tried before them.
+    walked: HashSet<u64>,
 }
 
 fn hash(value: impl Hash) -> u64 {
@@ -78,6 +80,7 @@ impl<'a> Search<'a> {
             random: Random::seed_from_u64(task.options.seed),
             start: Instant::now(),
             spent: HashSet::new(),
+            walked: HashSet::new(),
         }
     }
 
@@ -99,14 +102,12 @@ impl<'a> Search<'a> {
             self.spent.clear();
             self.trail.drop_detour();
             let before = self.sieve.tried;
-            self.descend()?;
+            self.descend(&Family::LISTED)?;
             let next_sweep =
                 self.sieve.tried + (self.sieve.tried - before).max(MOST_TRIES_A_SIDESTEP);
             while !self.is_over() && idle < MOST_IDLE_STEPS && self.sieve.tried < next_sweep {
                 let before = self.sieve.tried;
-                if self.sidestep()? {
-                    self.descend()?;
-                }
+                self.sidestep()?;
                 idle = if self.sieve.tried == before { idle + 1 } else { 0 };
                 detour = if self.trail.last().bytes > self.trail.fewest_bytes() {
                     detour + 1
@@ -121,12 +122,12 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    /// Takes savings until no listed move gives one.
-    fn descend(&mut self) -> Result<()> {
-        let mut families = Family::LISTED.iter();
+    /// Takes savings until no move of these families gives one.
+    fn descend(&mut self, listed: &[Family]) -> Result<()> {
+        let mut families = listed.iter();
         while let Some(&family) = families.next().filter(|_| !self.is_over()) {
             while !self.is_over() && self.save(family)? {
-                families = Family::LISTED.iter();
+                families = listed.iter();
             }
         }
         Ok(())
@@ -151,12 +152,23 @@ impl<'a> Search<'a> {
         Ok(has_moved)
     }
 
-    fn sidestep(&mut self) -> Result<bool> {
+    /// Makes a step that saves nothing, and takes the savings that it opens.
+    fn sidestep(&mut self) -> Result<()> {
         let &(family, _, toll) = SIDESTEPS.choose_weighted(&mut self.random, |it| it.1)?;
         let mut moves = self.moves(family);
         moves.shuffle(&mut self.random);
+        moves.sort_by_cached_key(|step| {
+            self.walked.contains(&hash(self.position.key(family, step)))
+        });
         let most_bytes = self.trail.last().bytes.max(self.trail.fewest_bytes() + toll);
-        Ok(self.take_first(family, &moves, most_bytes, MOST_TRIES_A_SIDESTEP)?.1)
+        let (failed, has_moved) =
+            self.take_first(family, &moves, most_bytes, MOST_TRIES_A_SIDESTEP)?;
+        let tried = moves.iter().take(failed + usize::from(has_moved));
+        self.walked.extend(tried.map(|step| hash(self.position.key(family, step))));
+        // Blind moves are many, and seldom the sequel to an idiom.
+        let sequels =
+            if family == Family::Rephrase { Family::STRUCTURAL } else { Family::LISTED.len() };
+        if has_moved { self.descend(&Family::LISTED[..sequels]) } else { Ok(()) }
     }
 
     /// Takes the first move that survives, and gives the number of those before it. The

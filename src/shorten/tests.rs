@@ -56,6 +56,7 @@ fn each_kind_of_move_offers_its_saving() {
         (Family::Idiom, "def f(a):\n  '''Why.'''\n  x = a", "def f(a):x=a"),
         (Family::Idiom, "a = a + 2", "a+=2"),
         (Family::Idiom, "for x in a:\n if x:continue\n f(x)", "for x in a:\n if not x:f(x)"),
+        (Family::Idiom, "for y in a:\n t += [x for x in y]", "t+=[x for y in a for x in y]"),
         (Family::Inline, "n = a + b\nprint(n * 2)", "print((a+b)*2)"),
         (Family::Inline, "def f(a):\n g(a)\n return a*2\nh(f(x))", "g(x);h(x*2)"),
         (Family::Inline, "f=lambda a,b:a and f(a-1,b)+b\nf(3,x)", "f=lambda a:a and f(a-1)+x;f(3)"),
@@ -85,7 +86,8 @@ fn each_kind_of_move_offers_its_saving() {
 fn broken_sources_have_moves_in_every_language() {
     let sources: [&[u8]; 6] =
         [b"", b")f(", b"\"", b"def f(a,)\x02\xff;f(,)]\x03\x03", b"x=\n\t\\", b"a.(;}.b();'\xc3'/"];
-    let families = Family::LISTED.into_iter().chain([Family::Substitute, Family::Scramble]);
+    let families =
+        Family::LISTED.into_iter().chain([Family::Rephrase, Family::Substitute, Family::Scramble]);
     for language in ["python3", "javascript", "perl", "ruby", "c", "java", "vyxal"] {
         let idioms = idioms(language);
         for source in sources {

@@ -27,6 +27,8 @@ pub enum Family {
     Constant,
     Alphabet,
     Trim,
+    /// A random sample of each rule's changes.
+    Rephrase,
     /// A random sample of changes to tokens.
     Substitute,
     /// A random sample of changes to characters.
@@ -48,6 +50,9 @@ impl Family {
         Self::Constant,
         Self::Trim,
     ];
+
+    /// How many of the first of those work on a program's structure.
+    pub const STRUCTURAL: usize = 6;
 
     /// Whether its edits are to the source as it stands, and not to the plain form.
     fn is_raw(self) -> bool {
@@ -128,6 +133,7 @@ impl Mover<'_> {
             Family::Constant => blind::change_constants(code),
             Family::Trim => blind::delete_characters(code),
             Family::Alphabet => return alphabet::all(self, code, alphabet),
+            Family::Rephrase => rules::sample(code, self.idioms, random),
             Family::Substitute => blind::substitute(code, random),
             Family::Scramble => blind::scramble(code, &self.characters, random),
         };

@@ -1,14 +1,30 @@
 //! Moves from the rules in idiom files.
 
+use rand::seq::IndexedRandom;
+use rand_chacha::ChaCha8Rng as Random;
+
 use crate::shorten::edit::{Edit, Splice};
 use crate::shorten::idioms::{Found, Idioms, NEW_NAME};
 use crate::shorten::syntax::Code;
 
+const SAMPLE: usize = 3;
+
 /// Each rule at each place where it matches, and at all of them at once.
 pub fn all(code: &Code, idioms: &Idioms) -> Vec<Edit> {
+    by_rule(code, idioms).concat()
+}
+
+/// A few edits from each rule, so that those which match everywhere do not drown the rest.
+pub fn sample(code: &Code, idioms: &Idioms, random: &mut Random) -> Vec<Edit> {
+    let rules = by_rule(code, idioms);
+    rules.iter().flat_map(|edits| edits.choose_multiple(random, SAMPLE)).cloned().collect()
+}
+
+fn by_rule(code: &Code, idioms: &Idioms) -> Vec<Vec<Edit>> {
     let new_name: Vec<u8> = code.free_names().into_iter().take(1).collect();
-    let mut edits = Vec::new();
+    let mut rules = Vec::new();
     for rule in &idioms.rules {
+        let mut edits = Vec::new();
         let mut places = rule.pattern.find(code);
         let outside_strings = places.len();
         if code.masked != code.text {
@@ -29,8 +45,9 @@ pub fn all(code: &Code, idioms: &Idioms) -> Vec<Edit> {
             }
             edits.extend((everywhere.len() > 1).then(|| Edit::new(everywhere)));
         }
+        rules.push(edits);
     }
-    edits
+    rules
 }
 
 /// The replacement, less what it leaves as it is at each end.
