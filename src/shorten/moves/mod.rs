@@ -27,7 +27,7 @@ pub enum Family {
     Constant,
     Alphabet,
     Trim,
-    /// A random sample of each rule's changes.
+    /// A random sample of the idioms that cost bytes.
     Rephrase,
     /// A random sample of changes to tokens.
     Substitute,

@@ -14,9 +14,11 @@ pub fn all(code: &Code, idioms: &Idioms) -> Vec<Edit> {
     by_rule(code, idioms).concat()
 }
 
-/// A few edits from each rule, so that those which match everywhere do not drown the rest.
+/// A few of each rule's edits that cost bytes, so that rules which match everywhere do not
+/// drown the rest.
 pub fn sample(code: &Code, idioms: &Idioms, random: &mut Random) -> Vec<Edit> {
-    let rules = by_rule(code, idioms);
+    let mut rules = by_rule(code, idioms);
+    rules.iter_mut().for_each(|edits| edits.retain(|edit| edit.growth() > 0));
     rules.iter().flat_map(|edits| edits.choose_multiple(random, SAMPLE)).cloned().collect()
 }
 
