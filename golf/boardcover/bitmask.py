@@ -1,1 +1,1 @@
-for b in open(0).read().split(' ')[1:]:w=int(b[:2]);f=lambda m:m<1or sum(f(x)for p in b'3CEI'if(x:=m^(m&-m)*(p%7<<w|p%4))|m==m);print(+f(int(b.translate('%d'%1e22*3),2)))
+for b in open(0).read().split(' ')[1:]:f=lambda m:m<1or sum(f(x)for p in b'3CEI'if(x:=m^(m&-m)*(p%7<<int(b[:2])|p%4))|m==m);print(+f(int(b.translate('%d'%1e22*3),2)))
