@@ -21,7 +21,7 @@ my $NEEDS_PROCESS = qr/\b(?:__END__|__DATA__|INIT|CHECK|CORE|DESTROY|POSIX|fork|
 open my $requests, '<&=', 3 or die "no requests: $!";    ## no critic (RequireBriefOpen)
 open my $replies,  '>&=', 4 or die "no replies: $!";     ## no critic (RequireBriefOpen)
 
-my ($source, %switch, $function, %at_start, @shared);
+my ($source, $needs_process, %switch, $function, %at_start, @shared);
 our ($status, $finished, $bare);
 
 sub receive {
@@ -76,6 +76,7 @@ sub read_source {
     open my $file, '<:raw', $path or return 'cold';
     $source = do { local $/ = undef; <$file> } =~ s/\A\xef\xbb\xbf//r;
     close $file;
+    $needs_process = $source =~ $NEEDS_PROCESS;
     my ($line) = $source =~ /\A#!.*?perl\S*(.*)/;
     return take_switches(@flags, split ' ', $line // '') ? 'text' : 'cold';
 }
@@ -83,7 +84,7 @@ sub read_source {
 # Puts package main and the special variables back as they are in a new perl.
 ## no critic (RequireLocalizedPunctuationVars, ProhibitOneArgSelect)
 sub restore {
-    delete @main::{ grep { !$at_start{$_} && !/::\z/ } keys %main:: };
+    delete @main::{ grep { !($at_start{$_} ||= /::\z/) } keys %main:: };
     for my $glob (@shared) {
         @{ *{$glob}{ARRAY} } = () if *{$glob}{ARRAY};
         %{ *{$glob}{HASH} }  = () if *{$glob}{HASH};
@@ -94,7 +95,8 @@ sub restore {
     seek STDIN, 0, 0;
     select STDOUT;
     ($_, $,, $", $;, $., $|, $=, $-, $%, $:, $~, $^) = (undef, undef, ' ', "\034", 0, 0, 60, 0, 0, " \n-", 'STDOUT', 'STDOUT_TOP');
-    ($^A, $^L, $^F, $^W, $?, $!, $0, $ARGV) = ('', "\f", 2, $switch{warn} // 0, 0, 0, $path, undef);
+    ($^A, $^L, $^F, $^W, $?, $!, $ARGV) = ('', "\f", 2, $switch{warn} // 0, 0, 0, undef);
+    $0 = $path if $0 ne $path;
     ($/, $\) = @switch{qw(separator terminator)};
     return;
 }
@@ -122,7 +124,7 @@ sub survives {
 
 sub run_program {
     my @arguments = @_;
-    return 'cold' if $source =~ $NEEDS_PROCESS;
+    return 'cold' if $needs_process;
     my ($head, $tail) = ('', '');
     if ($switch{p} || $switch{n} || $switch{split}) {
         $head = 'LINE: while (<>) {' . ($switch{chomp} ? 'chomp;' : '');
@@ -148,15 +150,16 @@ sub run_program {
     return 'exit', $status & 255;
 }
 
-# Runs the source, and gives its subs by name.
+# Runs the source, and gives its subs by name: those with these names, or else all.
 sub load_functions {
+    my @names = map { s/\A\$//r } @_;
     restore();
     $bare = undef;
     my $text = $source =~ s/\A(\s*(?:#.*\n\s*)*)(?=sub\s*[{(])/$1\$CaddieRunner::bare=/r;
     my $result = evaluate(wrapped('', $text, ''));
     die $@ if length $@;    ## no critic (RequireCarping)
     my %found = ($BARE => $bare // $result);
-    for my $name (grep { /\A\w+\z/ } keys %main::) {
+    for my $name (grep { /\A\w+\z/ } @names ? @names : keys %main::) {
         no strict 'refs';    ## no critic (ProhibitNoStrict)
         $found{$name} = main->can($name) if defined &{"main::$name"};
         $found{"\$$name"} = ${"main::$name"} if $name !~ /\A\d/ && ref ${"main::$name"};
@@ -207,7 +210,7 @@ sub answer {
     return apply($payload)          if $verb eq 'apply';
     return 'text', list_functions() if $verb eq 'inspect';
     if ($verb eq 'load') {
-        $function = { load_functions() }->{$payload} // die "there is no sub $payload\n";
+        $function = { load_functions($payload) }->{$payload} // die "there is no sub $payload\n";
         return 'text';
     }
     return 'cold' if $verb ne 'call';

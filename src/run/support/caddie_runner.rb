@@ -19,6 +19,7 @@ module CaddieRunner
   class << self
     # Answers requests. It returns only in a fork that is to run the program.
     def serve
+      GC.start
       reply('text')
       loop do
         verb, payload = receive
@@ -71,16 +72,19 @@ module CaddieRunner
       [STDOUT, $stdout].each { |stream| stream.flush if stream.is_a?(IO) && !stream.closed? }
     end
 
+    # All that can be done before the forks is: a fork pays for each page that it writes.
     def serve_function(name)
+      source = read_source
+      GC.start
       loop do
-        status = Process.wait2(Process.fork { serve_calls(name) })[1].exitstatus
+        status = Process.wait2(Process.fork { serve_calls(source, name) })[1].exitstatus
         exit!(status || 1) unless status == RELOAD
       end
     end
 
-    def serve_calls(name)
+    def serve_calls(source, name)
       function = nil
-      guarded { (function = load_functions.fetch(name)) && ['text'] }
+      guarded { (function = load_function(source, name)) && ['text'] }
       loop do
         verb, payload = receive
         exit!(RELOAD) if verb == 'load'
@@ -118,12 +122,26 @@ module CaddieRunner
       reply(*answer)
     end
 
+    def read_source
+      source = File.binread(PATH).sub(/\A\xEF\xBB\xBF/n, '').sub(STARTS_WITH_LAMBDA, '\1$caddie_bare=')
+      source.force_encoding('UTF-8')
+    end
+
+    # Runs the source, and gives one of the functions that load_functions would.
+    def load_function(source, name)
+      scope = TOPLEVEL_BINDING
+      last = scope.eval(source, PATH)
+      return $caddie_bare || last if name == BARE
+
+      is_variable = scope.local_variables.include?(name.to_sym) || !Object.private_method_defined?(name, false)
+      is_variable ? scope.eval(name) : scope.receiver.method(name)
+    end
+
     # Runs the source, and gives its methods and lambdas by name.
     def load_functions
-      source = File.binread(PATH).sub(/\A\xEF\xBB\xBF/n, '').sub(STARTS_WITH_LAMBDA, '\1$caddie_bare=')
       scope = TOPLEVEL_BINDING
       before = defined_names
-      last = scope.eval(source.force_encoding('UTF-8'), PATH)
+      last = scope.eval(read_source, PATH)
       methods, others = defined_names.zip(before).map { |now, old| now - old }
       found = methods.to_h { |name| [name.to_s, scope.receiver.method(name)] }
       (scope.local_variables + others - [:$caddie_bare]).each { |name| found[name.to_s] = scope.eval(name.to_s) }
