@@ -152,7 +152,8 @@ sub run_program {
 
 # Runs the source, and gives its subs by name: those with these names, or else all.
 sub load_functions {
-    my @names = map { s/\A\$//r } @_;
+    my @names = @_;
+    s/\A\$// for @names;
     restore();
     $bare = undef;
     my $text = $source =~ s/\A(\s*(?:#.*\n\s*)*)(?=sub\s*[{(])/$1\$CaddieRunner::bare=/r;

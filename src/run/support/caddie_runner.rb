@@ -19,7 +19,6 @@ module CaddieRunner
   class << self
     # Answers requests. It returns only in a fork that is to run the program.
     def serve
-      GC.start
       reply('text')
       loop do
         verb, payload = receive
@@ -165,4 +164,6 @@ module CaddieRunner
   end
 end
 
+# Collecting now spares each fork from doing it.
+GC.start
 CaddieRunner.serve
