@@ -115,6 +115,17 @@ fn ruby() {
         ("$s = \"#$s #$_\"; END { print solve($s) }", "-n", Copes),
         ("$n = ($n || 0) + 1; print solve(`cat`) * $n * ($. + 1); $, = $; = 'x'; $. = 5; exit; p 1", "", Copes),
         ("t = solve(STDIN.read); at_exit { $> << t }; class String; def split = 0; end", "", Copes),
+        ("$n = $n.to_i + 1; @n = @n.to_i + 1; n = n.to_i + 1; N = (N rescue 0) + 1; print solve($<.read) * $n * @n * n * N", "", Copes),
+        ("n = (seen rescue 1); def seen = 2; def p(*) = 0; print solve(STDIN.read) * n", "", Copes),
+        ("$*.push(*$<); $> << solve($* * '') * (ARGV.size / $.); $, = $; = $/ = $\\ = 'x'; $> = STDERR", "", Copes),
+        ("s = gets(nil); STDIN.ungetc('x'); print solve(s)", "", Copes),
+        ("(@rows ||= []) << $F[0]; $<.eof? && print(solve(@rows * ' ').chomp)", "-nla", Copes),
+        ("gsub(/.+/m) { solve($&) } if (first = true)..false; print if first; exit", "-p0", Copes),
+        ("BEGIN { $s = '' }; $s += $_; print solve($s) if $<.eof?", "-n", Copes),
+        ("print solve(defined?($n) ? '' : $<.read); $n = 1", "", Copes),
+        ("print solve($<.read[/.{#{$<.lineno - $.},}/mo]) * DATA.read.to_i\n__END__\n1", "", Copes),
+        ("alias put print; def print(*) = 0; put solve($<.read)", "", Copes),
+        ("eval 'N = (N rescue 0) + 1'; print solve($<.read) * eval('N')", "", Copes),
     ]);
 }
 

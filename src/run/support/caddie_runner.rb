@@ -3,32 +3,175 @@
 # Caddie's runner for Ruby: ruby FLAGS -r./caddie_runner.rb SOURCE.
 #
 # docs/languages.md describes the requests. Ruby loads this file after it has taken its
-# flags and before it parses the source. Each case is a fork that returns from here, so
-# -p, BEGIN, END and the special variables are the real ones.
+# flags. A source whose every effect can be undone is compiled once and runs in this process.
+# Any other gets a fork for each case, and a program's fork goes on as Ruby would have, so
+# BEGIN, END and all the rest are the real ones.
 module CaddieRunner
   BARE = '-'
-  # Ruby has buffered this much of the source; past it, forks would share a file position.
-  BUFFERED = 8000
   # The exit code with which a fork that holds a function asks for a new one.
   RELOAD = 77
   STARTS_WITH_LAMBDA = /\A(\s*(?:#.*\n\s*)*)(?=->|(?:lambda|proc)\s*\{)/n.freeze
   REQUESTS = IO.new(3, 'rb')
   REPLIES = IO.new(4, 'wb')
   PATH = $PROGRAM_NAME.dup
+  # Compiling a source adds to this list, so it is taken first.
+  GLOBALS = global_variables
+
+  # Decides from its bytecode whether all that a source can change is what a Replay puts back.
+  module Tameness
+    # Every method of these works on a value, not on the interpreter.
+    VALUES = [String, Symbol, Array, Hash, Range, Regexp, MatchData, Proc, Numeric, Integer, Float,
+              Comparable, Enumerable, Enumerator].freeze
+    HARMLESS = %i[
+      p print printf putc puts display warn write flush gets getc getbyte read readchar readbyte
+      readline readlines eof eof? lineno format sprintf loop lambda proc catch throw raise fail
+      exit abort rand then tap itself new class is_a? nil? ! != !~ to_enum block_given?
+      Array Complex Float Hash Integer Math Range Rational Regexp String
+      ARGF ARGV STDERR STDIN STDOUT $_ $~ $/ $\\ $, $; $. $< $> $* $stdin $stdout $stderr $caddie_bare
+    ].freeze
+    # Instructions are strings here, as some share a name with a method.
+    LASTING = %w[defineclass definesmethod once setclassvariable] +
+              %i[freeze binding core#set_method_alias core#set_variable_alias core#undef_method]
+    # What bytecode does not show. A global can be made nil again, but not undefined.
+    UNSEEN = /defined\?|coding|__END__|__dir__|\$-/n.freeze
+
+    class << self
+      # The bytecode of this text, if it compiles and is tame.
+      def compile(text, first_line = 1)
+        return if text.b.match?(UNSEEN) || Encoding.default_external != Encoding::UTF_8
+
+        code = RubyVM::InstructionSequence.compile(text, PATH, PATH, first_line)
+        code if (words(code) & risky).empty?
+      rescue SyntaxError
+        nil
+      end
+
+      # The instructions in order, with the methods, constants, variables and labels that they name.
+      def words(code)
+        words_in(code.to_a)
+      end
+
+      private
+
+      def risky
+        methods = [Object, Class, IO, ARGF.class, singleton_of_main].flat_map do |owner|
+          owner.instance_methods + owner.private_instance_methods
+        end
+        of_values = VALUES.flat_map { |owner| owner.instance_methods(false) }
+        methods + Object.constants + GLOBALS - of_values - HARMLESS + LASTING
+      end
+
+      def singleton_of_main
+        TOPLEVEL_BINDING.receiver.singleton_class
+      end
+
+      def words_in(item)
+        return words_in(item.values) if item.is_a?(Hash)
+        return [item].grep(Symbol) unless item.is_a?(Array)
+        return item.flat_map { |part| words_in(part) } unless item[0] == 'YARVInstructionSequence/SimpleDataFormat'
+
+        *, handlers, body = item
+        words_in(handlers.map { |handler| handler[1] }) +
+          body.grep(Array).flat_map { |name, *operands| [name.to_s, *words_in(operands)] }
+      end
+    end
+  end
+
+  # Tame bytecode, which runs again and again in this process, each time as if it were new.
+  class Replay
+    # How -n reads a line, with and without -l, in the versions of Ruby from 2.7 to 4.0.
+    READS = ['gets', 'gets($/)', 'gets;$_.chomp!', 'gets(chomp:true)', 'gets($/,chomp:true)'].freeze
+
+    # Ruby's own bytecode for a program can run only once. So the source is wrapped in what
+    # the flags may have added, and a text that compiles to the same instructions stands in.
+    def self.of_program(source, main)
+      own = Tameness.words(main)
+      codes = wrappings(source).lazy.map { |text, first_line| Tameness.compile(text, first_line) }
+      code = codes.find { |candidate| candidate && Tameness.words(candidate) == own }
+      code && new(code)
+    end
+
+    # Each text, and the number of its first line.
+    def self.wrappings(source)
+      split = '$F=$_.split($;);' if $-a
+      print = ';print $_' if $-p
+      [[source, 1], *READS.map { |read| ["while #{read};#{split}\n#{source}\n#{print};end", 0] }]
+    end
+
+    # Its run gives the source's last value if the function has no name, and else its scope.
+    def self.of_function(source, name)
+      code = Tameness.compile(source)
+      code && new(name == BARE ? code : RubyVM::InstructionSequence.compile("#{source}\n;binding", PATH))
+    end
+
+    def initialize(code)
+      @code = code
+      @names = Tameness.words(code).grep(Symbol).uniq
+      @constants = @names.grep(/\A[[:upper:]][[:word:]]*\z/) - Object.constants
+      @main = TOPLEVEL_BINDING.receiver
+      @restore_globals = snapshot(@names.grep(/\A\$[^\d<*]/))
+      [$/, $\, $;].each(&:freeze)
+    end
+
+    def run(arguments = [])
+      forget_definitions
+      @restore_globals.call
+      restart_input(arguments)
+      @code.eval
+    end
+
+    # Runs it as a program, and gives the exit code.
+    def exit_code(arguments)
+      run(arguments)
+      0
+    rescue SystemExit => e
+      e.status & 255
+    rescue Exception
+      1
+    ensure
+      # What is left in the buffer would come before the next input.
+      STDIN.read
+    end
+
+    private
+
+    # A lambda that gives these globals the values that they have now.
+    def snapshot(globals)
+      lines = globals.each_with_index.map { |name, index| "#{name} = values[#{index}]" }
+      RubyVM::InstructionSequence.compile("values = [#{globals.join(' , ')} ]; -> { #{lines.join('; ')} }").eval
+    end
+
+    def forget_definitions
+      methods = Object.private_instance_methods(false) + Object.instance_methods(false)
+      (methods & @names).each { |name| Object.remove_method(name) }
+      @constants.each { |name| Object.send(:remove_const, name) if Object.const_defined?(name) }
+      @main.instance_variables.each { |name| @main.remove_instance_variable(name) }
+    end
+
+    # Only a new start makes ARGF read again once it has been iterated, and that replaces $*.
+    def restart_input(arguments)
+      STDIN.lineno = 0
+      ARGF.send(:initialize, *arguments)
+      return unless @names.include?(:ARGV)
+
+      Object.send(:remove_const, :ARGV)
+      Object.const_set(:ARGV, ARGF.argv)
+    end
+  end
 
   class << self
-    # Answers requests. It returns only in a fork that is to run the program.
+    # Answers requests. It returns to let Ruby compile a program, and then only in a fork
+    # that is to run it.
     def serve
       reply('text')
-      loop do
-        verb, payload = receive
-        case verb
-        when 'stdin', 'argv' then return if fork_program(verb == 'argv' ? [payload] : [])
-        when 'load' then serve_function(payload)
-        when 'inspect' then guarded { ['text', list_functions] }
-        else reply('cold')
-        end
-      end
+      request = next_program
+      TracePoint.new(:script_compiled) do |trace|
+        next unless trace.instruction_sequence.path == PATH
+
+        main = trace.instruction_sequence
+        trace.disable
+        serve_programs(request, main)
+      end.enable
     end
 
     private
@@ -49,13 +192,37 @@ module CaddieRunner
       nil
     end
 
+    # Answers requests up to one that runs the program, and gives its arguments.
+    def next_program
+      loop do
+        verb, payload = receive
+        case verb
+        when 'stdin', 'argv' then return verb == 'argv' ? [payload] : []
+        when 'load' then serve_function(payload)
+        when 'inspect' then guarded { ['text', list_functions] }
+        else reply('cold')
+        end
+      end
+    end
+
+    def serve_programs(arguments, main)
+      replay = Replay.of_program(read_source, main)
+      @data_start = DATA.pos if defined?(DATA)
+      # Collecting now spares each fork from doing it.
+      GC.start
+      until !replay && fork_program(arguments)
+        guarded { ['exit', replay.exit_code(arguments).to_s] } if replay
+        arguments = next_program
+      end
+    end
+
     # True in the fork. The parent waits for it and replies.
     def fork_program(arguments)
-      return reply('cold') if File.size(PATH) > BUFFERED
-
       child = Process.fork
       return reply('exit', (Process.wait2(child)[1].exitstatus || 1).to_s) if child
 
+      # Forks share a file's position.
+      DATA.pos = @data_start if @data_start
       ARGV.replace(arguments)
       at_exit { leave_quickly($!) }
       true
@@ -71,22 +238,35 @@ module CaddieRunner
       [STDOUT, $stdout].each { |stream| stream.flush if stream.is_a?(IO) && !stream.closed? }
     end
 
-    # All that can be done before the forks is: a fork pays for each page that it writes.
+    # The first load is always a fork's, so a cold run owes nothing to a replay.
     def serve_function(name)
-      source = read_source
+      source = name_lambda(read_source)
+      load_in_fork(source, name)
+      replay = Replay.of_function(source, name)
       GC.start
       loop do
-        status = Process.wait2(Process.fork { serve_calls(source, name) })[1].exitstatus
-        exit!(status || 1) unless status == RELOAD
+        next load_in_fork(source, name) unless replay
+
+        serve_calls { replay.run.then { |value| pick(name, value, value) } }
       end
     end
 
-    def serve_calls(source, name)
+    def load_in_fork(source, name)
+      child = Process.fork do
+        serve_calls { pick(name, TOPLEVEL_BINDING.eval(source, PATH), TOPLEVEL_BINDING) }
+        exit!(RELOAD)
+      end
+      status = Process.wait2(child)[1].exitstatus
+      exit!(status || 1) unless status == RELOAD
+    end
+
+    # Serves the function that the block loads, until the next load.
+    def serve_calls
       function = nil
-      guarded { (function = load_function(source, name)) && ['text'] }
+      guarded { (function = yield) && ['text'] }
       loop do
         verb, payload = receive
-        exit!(RELOAD) if verb == 'load'
+        break if verb == 'load'
         next guarded { apply(function, payload) } if verb == 'apply'
 
         verb == 'call' ? guarded { describe(function.call(payload)) } : reply('cold')
@@ -122,14 +302,15 @@ module CaddieRunner
     end
 
     def read_source
-      source = File.binread(PATH).sub(/\A\xEF\xBB\xBF/n, '').sub(STARTS_WITH_LAMBDA, '\1$caddie_bare=')
-      source.force_encoding('UTF-8')
+      File.binread(PATH).sub(/\A\xEF\xBB\xBF/n, '').force_encoding('UTF-8')
     end
 
-    # Runs the source, and gives one of the functions that load_functions would.
-    def load_function(source, name)
-      scope = TOPLEVEL_BINDING
-      last = scope.eval(source, PATH)
+    def name_lambda(source)
+      source.b.sub(STARTS_WITH_LAMBDA, '\1$caddie_bare=').force_encoding('UTF-8')
+    end
+
+    # One of the functions that load_functions would give, from a source that has been run.
+    def pick(name, last, scope)
       return $caddie_bare || last if name == BARE
 
       is_variable = scope.local_variables.include?(name.to_sym) || !Object.private_method_defined?(name, false)
@@ -140,7 +321,7 @@ module CaddieRunner
     def load_functions
       scope = TOPLEVEL_BINDING
       before = defined_names
-      last = scope.eval(read_source, PATH)
+      last = scope.eval(name_lambda(read_source), PATH)
       methods, others = defined_names.zip(before).map { |now, old| now - old }
       found = methods.to_h { |name| [name.to_s, scope.receiver.method(name)] }
       (scope.local_variables + others - [:$caddie_bare]).each { |name| found[name.to_s] = scope.eval(name.to_s) }
@@ -164,6 +345,4 @@ module CaddieRunner
   end
 end
 
-# Collecting now spares each fork from doing it.
-GC.start
 CaddieRunner.serve
