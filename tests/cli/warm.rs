@@ -101,6 +101,17 @@ fn perl() {
         (r#"$t = solve(join "", <>); print "@{[split /\n/, $t]}" =~ y/ /\n/r if $. && $= == 60; $" = $, = $\ = $/ = 'x'; $= = 1"#, "", Copes),
         ("$n++; push @n, 1; $n{$n}++; print solve(join '', <STDIN>) x ($n * @n * $n{1}); exit; print 1", "", Copes),
         ("say solve(join '', <>) =~ s/\\n\\z//r", "-M5.010", Copes),
+        ("$n++; push @n, 1; $n{$n}++; $$_++ for 'n', 'other'; push @{'t'}, $t++; print solve(join '', <>) x (($n - 1) * @n * $n{1} * ${'other'} * @{'t'})", "", Copes),
+        ("my $n; sub count { ++$n } print solve(join '', <>) x count", "", Copes),
+        ("sub once { ($_[0] .. $_[1]) + 0 } print solve(join '', <>) x once(1, 0)", "", Copes),
+        ("print solve(join '', <>) if 'x' =~ /x/g", "", Copes),
+        ("$f = sub { m?^? }; print solve(join '', <>) if &$f", "", Copes),
+        ("$_ = join '', <>; $s = $_; print solve($_) if /\\A\\Q$s\\E\\z/o", "", Copes),
+        ("@ARGV = join '', <>; print solve(pop)", "", Copes),
+        ("BEGIN { $n = 1 } print solve(join '', <>) x $n", "", Copes),
+        ("print solve(join '', <>); *solve = sub { 1 }", "", Copes),
+        ("print solve(join '', <>); eval 'sub cover { 1 }'", "", Copes),
+        ("$_ = solve($_) x ++$}; /./; $_ .= $1 . $+{a} . $-[5]", "-p0", Copes),
         ("print solve(join '', <>); close STDOUT", "", GivesUp),
     ]);
 }
@@ -127,6 +138,26 @@ fn ruby() {
         ("alias put print; def print(*) = 0; put solve($<.read)", "", Copes),
         ("eval 'N = (N rescue 0) + 1'; print solve($<.read) * eval('N')", "", Copes),
     ]);
+}
+
+#[test]
+fn a_function_is_loaded_afresh_for_each_case() {
+    for (language, file, code) in [
+        ("ruby", "function.rb", "$n = $n.to_i + 1; N = (N rescue 0) + 1; def f(s) = solve(s) * $n * N"),
+        ("ruby", "function.rb", "n = (@n = @n.to_i + 1); f = ->s { solve(s) * n }"),
+        ("ruby", "function.rb", "$* << 1; ->s { solve(s) * $*.size }"),
+        ("perl", "function.pl", "$n++; push @n, 1; sub f { solve(pop) x ($n * @n) }"),
+        ("perl", "function.pl", "my $n; $n++; sub f { solve(pop) x $n }"),
+        ("perl", "function.pl", "my $n = ++$m; sub { solve(pop) x $n }"),
+    ] {
+        if has(&[language]) {
+            let source = fixture(&format!("bricks/right/{file}")) + code;
+            let options = ["--shard", "10/29", "--jobs=1"];
+            let report = Desk::new().judge("bricks", file, source, &options);
+            assert_eq!(report["verdict"], "accepted", "{code}: {report}");
+            assert_eq!(report["notes"], json!([]), "{code}");
+        }
+    }
 }
 
 #[test]

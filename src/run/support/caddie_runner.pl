@@ -2,7 +2,8 @@
 #
 # docs/languages.md describes the requests. Everything runs in this process. The source is
 # wrapped in the text that perl's own switches add, and package main is emptied between
-# cases. It is evaluated anew each time, which also renews its lexicals and flip-flops.
+# cases. A source is compiled once, unless its compiled form would carry something from one
+# run to the next, as a flip-flop does. Then it is evaluated anew each time.
 
 # This comes first, so that the source sees no pragma or lexical of ours.
 sub CaddieRunner::evaluate { return eval shift }    ## no critic
@@ -17,11 +18,20 @@ my ($path, @flags) = @ARGV;
 my $BARE = '-';
 # What an eval cannot do as a fresh perl does.
 my $NEEDS_PROCESS = qr/\b(?:__END__|__DATA__|INIT|CHECK|CORE|DESTROY|POSIX|fork|exec|alarm|close|open|binmode|chdir|caller|tie|dump|kill|srand|ENV|SIG|package)\b|\w::\w+\s*=[^=~]|\*\W\s*=[^=]/;
+# What acts as it is compiled, or lies where the ops of package main do not show it.
+my $NEEDS_COMPILING = qr/(?<![a-z_\$\@%])(?:BEGIN|END|UNITCHECK|use|no|format|state)\b|::|\(\W?[?*]\{/i;
+my $HARMLESS_PRELUDE = qr/\A(?:use (?:v?5[\d.]*|feature [^;]*);)*\z/;
+# Ops that can change a sub or a glob, or that keep a state of their own.
+my %LASTING_OP = map { $_ => 1 } qw(entereval require dofile rv2gv bless once introcv pos);
+# A cold run, or a look at a source that is soon replaced, is over before this many runs.
+my $RUNS_BEFORE_COMPILING = 2;
 
 open my $requests, '<&=', 3 or die "no requests: $!";    ## no critic (RequireBriefOpen)
 open my $replies,  '>&=', 4 or die "no replies: $!";     ## no critic (RequireBriefOpen)
 
 my ($source, $needs_process, %switch, $function, %at_start, @shared);
+# The text that was run last and how often. Once it is compiled, also its code and its variables.
+my %kept = (text => '');
 our ($status, $finished, $bare);
 
 sub receive {
@@ -84,8 +94,10 @@ sub read_source {
 # Puts package main and the special variables back as they are in a new perl.
 ## no critic (RequireLocalizedPunctuationVars, ProhibitOneArgSelect)
 sub restore {
-    delete @main::{ grep { !($at_start{$_} ||= /::\z/) } keys %main:: };
-    for my $glob (@shared) {
+    my $own = $kept{globs} // {};
+    delete @main::{ grep { !$own->{$_} && !($at_start{$_} ||= /::\z/) } keys %main:: };
+    undef $$_ for @{ $kept{scalars} // [] };
+    for my $glob (@shared, @{ $kept{containers} // [] }) {
         @{ *{$glob}{ARRAY} } = () if *{$glob}{ARRAY};
         %{ *{$glob}{HASH} }  = () if *{$glob}{HASH};
     }
@@ -113,6 +125,72 @@ sub wrapped {
     return qq{package main;$switch{prelude}$before\n#line 1 "$path"\n$text\n$after};
 }
 
+sub ops_of {
+    my ($sub) = @_;
+    my @ops;
+    no warnings qw(once redefine);    ## no critic (ProhibitNoWarnings)
+    local *B::OP::caddie_collect = sub { push @ops, shift };
+    B::walkoptree($sub->ROOT, 'caddie_collect') if ${ $sub->ROOT };
+    return @ops;
+}
+
+# A sub, and the anonymous ones within it.
+sub with_inner_subs {
+    my ($sub) = @_;
+    return $sub, map { with_inner_subs($_) } grep { $_->isa('B::CV') } $sub->PADLIST->ARRAYelt(1)->ARRAY;
+}
+
+sub is_lasting {
+    my ($op) = @_;
+    my $gives_list = ($op->flags & B::OPf_WANT) == B::OPf_WANT_LIST;
+    # Outside a list, .. is a flip-flop, and //g leaves its position even on a constant.
+    return !$gives_list if $op->name eq 'range';
+    return $LASTING_OP{ $op->name } unless $op->isa('B::PMOP');
+    return $op->pmflags & (B::PMf_KEEP | B::PMf_ONCE | B::PMf_CONTINUE)
+        || $op->name eq 'match' && $op->pmflags & B::PMf_GLOBAL && !$gives_list;
+}
+
+# The stash itself may hold only a reference to a sub.
+sub glob_named {
+    my ($name) = @_;
+    no strict 'refs';    ## no critic (ProhibitNoStrict)
+    return \*{"main::$name"};
+}
+
+# Makes the text the body of a sub, and gives what %kept needs if that changes nothing.
+sub compile_once {
+    my ($text) = @_;
+    return if $needs_process || $source =~ $NEEDS_COMPILING || $switch{prelude} !~ $HARMLESS_PRELUDE;
+    restore();
+    # Perl warns if a named sub would no longer share a lexical with the code around it.
+    my $has_warned;
+    local $SIG{__WARN__} = sub { $has_warned = 1 };
+    my $code = evaluate("use warnings 'closure';sub{$text\n}");
+    return if $has_warned || ref $code ne 'CODE';
+    my %globs = map { $_ => glob_named($_) } grep { !$at_start{$_} && !/::\z/ } keys %main::;
+    my @subs = map { B::svref_2object($_) } $code, grep { $_ && defined &$_ } map { *{$_}{CODE} } values %globs;
+    return if grep { is_lasting($_) } map { ops_of($_) } map { with_inner_subs($_) } @subs;
+    # In a sub, a bare shift or pop takes from @_ and not from @ARGV.
+    return if grep { $_->name =~ /\A(?:shift|pop)\z/ && !($_->flags & B::OPf_KIDS) } ops_of($subs[0]);
+    my $special = B::SVs_GMG | B::SVs_SMG | B::SVf_READONLY;
+    return (
+        code       => $code,
+        globs      => \%globs,
+        scalars    => [ grep { !(B::svref_2object($_)->FLAGS & $special) } map { *{$_}{SCALAR} } values %globs ],
+        containers => [ @globs{ grep { !/\A[\x00-\x1f!+-]/ } keys %globs } ],
+    );
+}
+
+# Runs the text as if in a new perl. Like eval, it gives the last value and sets $@.
+sub run_afresh {
+    my ($text, @arguments) = @_;
+    %kept = (text => $text) if $text ne $kept{text};
+    %kept = (%kept, compile_once($text)) if $kept{runs}++ == $RUNS_BEFORE_COMPILING;
+    restore();
+    @ARGV = @arguments;    ## no critic (RequireLocalizedPunctuationVars)
+    return $kept{code} ? eval { $kept{code}->() } : evaluate($text);
+}
+
 # Runs code that may call exit, and says whether it came to its end.
 sub survives {
     my ($code) = @_;
@@ -131,10 +209,9 @@ sub run_program {
         $head .= "our \@F=split($switch{split});" if $switch{split};
         $tail = $switch{p} ? ';}continue{print or die}' : ';}';
     }
-    restore();
-    @ARGV = @arguments;    ## no critic (RequireLocalizedPunctuationVars)
+    my $text = wrapped($head, $source, $tail . ';$CaddieRunner::finished=1');
     ($status, $finished) = (0, 0);
-    if (survives(sub { evaluate(wrapped($head, $source, $tail . ';$CaddieRunner::finished=1')); 1 })) {
+    if (survives(sub { run_afresh($text, @arguments); 1 })) {
         # A return outside any sub ends an eval quietly, but is an error in a program.
         return 'cold' unless $finished || length $@;
         $status = 255 unless $finished;
@@ -154,10 +231,9 @@ sub run_program {
 sub load_functions {
     my @names = @_;
     s/\A\$// for @names;
-    restore();
     $bare = undef;
     my $text = $source =~ s/\A(\s*(?:#.*\n\s*)*)(?=sub\s*[{(])/$1\$CaddieRunner::bare=/r;
-    my $result = evaluate(wrapped('', $text, ''));
+    my $result = run_afresh(wrapped('', $text, ''));
     die $@ if length $@;    ## no critic (RequireCarping)
     my %found = ($BARE => $bare // $result);
     for my $name (grep { /\A\w+\z/ } @names ? @names : keys %main::) {
