@@ -25,7 +25,8 @@ pub fn suite(seed: u64, exhaustive: bool) -> Suite<'static> {
     let examples =
         [drawn(&[".../..."]), drawn(&["#.....#/#.....#/##...##", "#.....#/#.....#/##..###"])];
     let suite =
-        add_random(Suite::examples(cases(&examples)).then(Suite::listed(cases(&edges()))), 1);
+        add_random(Suite::examples(cases(&examples)).then(Suite::listed(cases(&edges()))), 1)
+            .then(Suite::listed(cases(&[heavy()])));
     if !exhaustive {
         return suite;
     }
@@ -69,6 +70,19 @@ fn edges() -> Vec<Input> {
         vec![Board::open(4, 12), largest(&|row, column| row >= 12 && column >= 14)],
         vec![Board::open(7, 7).without((3, 3)), Board::open(7, 7), Board::open(5, MAX_WHITE / 5)],
     ]
+}
+
+/// The time limit is for a whole input, so this one is full of blocks that have many tilings.
+/// No two lie in the same place.
+fn heavy() -> Input {
+    let block = |index: usize| {
+        let (height, width) = [(6, 8), (8, 6), (4, 12), (12, 4)][index % 4];
+        let (top, left) = (index / 4, 8 - index / 4);
+        Board::from_fn(MAX_SIDE, MAX_SIDE, |row, column| {
+            (top..top + height).contains(&row) && (left..left + width).contains(&column)
+        })
+    };
+    (0..MAX_BOARDS).map(block).collect()
 }
 
 fn speckled(rng: &mut Random) -> Board {

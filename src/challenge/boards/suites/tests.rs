@@ -41,6 +41,14 @@ fn default_suites_hold_the_edges() {
 }
 
 #[test]
+fn boardcover_has_a_full_input_of_full_boards() {
+    let is_heavy = |input: &Input| {
+        input.len() == MAX_BOARDS && input.iter().all(|board| free(board) == MAX_WHITE / 3 * 3)
+    };
+    assert!(inputs::<Boardcover>(1, false).iter().any(is_heavy));
+}
+
+#[test]
 fn the_seed_picks_the_random_cases_and_exhaustive_only_adds_more() {
     let default = inputs::<Blokus>(1, false);
     assert!(inputs::<Blokus>(1, true).starts_with(&default));
