@@ -168,8 +168,9 @@ fn build_and_run(
     options: &Options,
     progress: &(dyn Fn(Progress) + Sync),
 ) -> Result<Report> {
+    let own = challenge.suite(options.seed, options.exhaustive)?;
     let suite = match options.only.is_empty() {
-        true => challenge.suite(options.seed, options.exhaustive)?.led_by(options.first.clone()),
+        true => own.clone().led_by(options.first.clone()),
         false => Suite::examples(options.only.clone()),
     };
     let plan = Plan::new(suite, options.seed, options.shard);
@@ -192,7 +193,7 @@ fn build_and_run(
         (0..options.jobs.max(1)).map(|_| Examiner::new(subject, options.cold)).collect();
 
     // Forms are told apart on the challenge's own example, whose answer is not empty.
-    let example = challenge.suite(options.seed, false)?.case(0)?;
+    let example = own.case(0)?;
     let mut report = match form::candidates(&mut examiners[0], submission, &example)? {
         Ok(mut forms) => {
             // A few cases cannot tell entrances apart: a program that gets no input may
