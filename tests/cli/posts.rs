@@ -206,6 +206,13 @@ fn a_post_shows_the_alphabet_and_the_explanation() {
 }
 
 #[test]
+fn a_post_in_an_unknown_language_is_printed_with_a_warning() {
+    let ran = Desk::new().write("a.txt", "1").run(&["post", "a.txt", "--lang", "Pyhton"]);
+    ran.expect(0, "# Pyhton, 1 byte");
+    assert!(ran.stderr.contains("caddie has no language 'Pyhton'"), "{ran:?}");
+}
+
+#[test]
 fn the_judge_takes_each_answer_with_its_flags_and_alphabet() {
     if !has(&["python3", "perl"]) {
         return;

@@ -247,29 +247,38 @@ fn a_warm_runner_is_confined_too() {
     }
 }
 
-#[test]
-fn without_landlock_the_judge_works_and_warns_once() {
+/// Runs caddie beside a right answer `a.pl` and its input `grid`, as if Landlock were missing.
+fn on_an_old_kernel(arguments: &'static [&str]) -> Ran {
     use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
-    if !has(&["perl"]) {
-        return;
-    }
-    // The filter binds only this thread and its children: to them the kernel looks old.
-    let on_an_old_kernel = || {
+    // The filter binds only this thread and its children.
+    let filtered = move || {
         let rules = [(libc::SYS_landlock_create_ruleset, Vec::new())].into();
         let (missing, architecture) =
             (SeccompAction::Errno(libc::ENOSYS as u32), std::env::consts::ARCH.try_into().unwrap());
         let filter =
             SeccompFilter::new(rules, SeccompAction::Allow, missing, architecture).unwrap();
         seccompiler::apply_filter(&BpfProgram::try_from(filter).unwrap()).unwrap();
-        let desk = Desk::new();
-        desk.write("grid", "00")
-            .write("a.pl", "print 22")
-            .run(&["judge", "bricks", "a.pl", "a.pl", "--case", "grid", "--json"])
+        Desk::new().write("grid", "00").write("a.pl", "print 22").run(arguments)
     };
-    let ran = std::thread::spawn(on_an_old_kernel).join().unwrap();
+    std::thread::spawn(filtered).join().unwrap()
+}
+
+#[test]
+fn without_landlock_the_judge_works_and_warns_once() {
+    if !has(&["perl"]) {
+        return;
+    }
+    let ran = on_an_old_kernel(&["judge", "bricks", "a.pl", "a.pl", "--case", "grid", "--json"]);
     assert_eq!(
         ran.expect(0, "").stderr.matches("warning: submissions are not sandboxed").count(),
         1
     );
     assert!(ran.json_lines().iter().all(|report| report["sandboxed"] == false));
+}
+
+#[test]
+fn without_landlock_shorten_refuses_to_run_candidates() {
+    on_an_old_kernel(&["shorten", "bricks", "a.pl"])
+        .expect(2, "there is no sandbox")
+        .expect(2, "--no-sandbox runs them");
 }

@@ -143,7 +143,11 @@ fn ruby() {
 #[test]
 fn a_function_is_loaded_afresh_for_each_case() {
     for (language, file, code) in [
-        ("ruby", "function.rb", "$n = $n.to_i + 1; N = (N rescue 0) + 1; def f(s) = solve(s) * $n * N"),
+        (
+            "ruby",
+            "function.rb",
+            "$n = $n.to_i + 1; N = (N rescue 0) + 1; def f(s) = solve(s) * $n * N",
+        ),
         ("ruby", "function.rb", "n = (@n = @n.to_i + 1); f = ->s { solve(s) * n }"),
         ("ruby", "function.rb", "$* << 1; ->s { solve(s) * $*.size }"),
         ("perl", "function.pl", "$n++; push @n, 1; sub f { solve(pop) x ($n * @n) }"),
