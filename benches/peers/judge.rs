@@ -31,6 +31,9 @@ const ROWS: [(&str, &str, &str, f64); 8] = [
     ("perl", "program.pl", "program.pl", 30.0),
 ];
 
+/// A line that makes the runner fork, or compile, for each case of that answer.
+const SLOW_PATHS: [(&str, &str); 2] = [("program.rb", "END {}"), ("program.pl", "END {}")];
+
 pub fn run(scorecard: &mut Scorecard) -> Result<()> {
     let answers = repository("tests/fixtures/bricks/right");
     let mut oj = ("", 0.0);
@@ -38,14 +41,16 @@ pub fn run(scorecard: &mut Scorecard) -> Result<()> {
         if oj.0 != program {
             oj = (program, oj_rate(&runtime(language)?, &answers.join(program))?);
         }
-        // Ruby forks for each case, so a part of the suite is long enough to measure.
-        let shard = if language == "ruby" { "1/7" } else { "1/1" };
-        let ours = judge(&answers.join(answer), &["--exhaustive", "--shard", shard])?.rate;
+        let ours = judge(&answers.join(answer), &["--exhaustive"])?.rate;
         scorecard.at_least(
             &format!("{answer}: {ours:.0} cases/s / oj's {:.1}", oj.1),
             ours / oj.1,
             target,
         );
+        if let Some((.., line)) = SLOW_PATHS.iter().find(|it| it.0 == answer) {
+            let ours = rate_with_line(&answers.join(answer), line)?;
+            scorecard.note(&format!("{answer} with `{line}`: {ours:.0} cases/s"), ours / oj.1);
+        }
     }
 
     let source = answers.join("program.c");
@@ -62,6 +67,14 @@ pub fn run(scorecard: &mut Scorecard) -> Result<()> {
     );
     scorecard.at_most(&what, ours.peak as f64 / tenth.peak as f64, 1.2);
     Ok(())
+}
+
+/// The rate of an answer that has one more line, on a part of the suite.
+fn rate_with_line(answer: &Path, line: &str) -> Result<f64> {
+    let folder = tempfile::tempdir()?;
+    let source = folder.path().join(answer.file_name().context("no file name")?);
+    fs::write(&source, fs::read_to_string(answer)? + line)?;
+    Ok(judge(&source, &["--exhaustive", "--shard", "1/3"])?.rate)
 }
 
 struct Judged {

@@ -54,6 +54,11 @@ impl Scorecard {
         self.record(what, ratio, &format!("at least {target}"), ratio >= target);
     }
 
+    /// A ratio that has no target.
+    pub fn note(&self, what: &str, ratio: f64) {
+        println!("  {what:<72} {ratio:>9.2}");
+    }
+
     fn record(&mut self, what: &str, ratio: f64, target: &str, is_met: bool) {
         println!("  {what:<72} {ratio:>9.2}  {target}: {}", if is_met { "met" } else { "MISSED" });
         self.has_miss |= !is_met;
