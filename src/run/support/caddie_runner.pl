@@ -22,7 +22,9 @@ my $NEEDS_PROCESS = qr/\b(?:__END__|__DATA__|INIT|CHECK|CORE|DESTROY|POSIX|fork|
 my $NEEDS_COMPILING = qr/(?<![a-z_\$\@%])(?:BEGIN|END|UNITCHECK|use|no|format|state)\b|::|\(\W?[?*]\{/i;
 my $HARMLESS_PRELUDE = qr/\A(?:use (?:v?5[\d.]*|feature [^;]*);)*\z/;
 # Ops that can change a sub or a glob, or that keep a state of their own.
-my %LASTING_OP = map { $_ => 1 } qw(entereval require dofile rv2gv bless once introcv pos);
+my %LASTING_OP = map { $_ => 1 } qw(entereval require dofile rv2gv rv2cv bless once introcv pos glob);
+# The names whose array or hash is perl's own. A golfer may use any other, even @1 or %;.
+my $PERLS_OWN = qr/\A(?:INC|ENV|SIG|[!+-]|\cH.*|\cC.+|_<.*|.*::)\z/s;
 # A cold run, or a look at a source that is soon replaced, is over before this many runs.
 my $RUNS_BEFORE_COMPILING = 2;
 
@@ -107,7 +109,7 @@ sub restore {
     seek STDIN, 0, 0;
     select STDOUT;
     ($_, $,, $", $;, $., $|, $=, $-, $%, $:, $~, $^) = (undef, undef, ' ', "\034", 0, 0, 60, 0, 0, " \n-", 'STDOUT', 'STDOUT_TOP');
-    ($^A, $^L, $^F, $^W, $?, $!, $ARGV) = ('', "\f", 2, $switch{warn} // 0, 0, 0, undef);
+    ($^A, $^L, $^F, $^T, $^W, $?, $!, $ARGV) = ('', "\f", 2, time, $switch{warn} // 0, 0, 0, undef);
     $0 = $path if $0 ne $path;
     ($/, $\) = @switch{qw(separator terminator)};
     return;
@@ -177,7 +179,7 @@ sub compile_once {
         code       => $code,
         globs      => \%globs,
         scalars    => [ grep { !(B::svref_2object($_)->FLAGS & $special) } map { *{$_}{SCALAR} } values %globs ],
-        containers => [ @globs{ grep { !/\A[\x00-\x1f!+-]/ } keys %globs } ],
+        containers => [ @globs{ grep { $_ !~ $PERLS_OWN } keys %globs } ],
     );
 }
 
@@ -301,7 +303,7 @@ sub answer {
 }
 # Perl makes ARGVOUT on the first read of ARGV, and crashes if it is deleted.
 %at_start = map { $_ => 1 } 'ARGVOUT', grep { !/\A[ab]\z/ } keys %main::;
-@shared = map { \$main::{$_} } grep { /\A(?:[^\w\x00-\x1f!+-]|_|ARGV|0)\z/ } keys %main::;
+@shared = map { glob_named($_) } grep { $_ !~ $PERLS_OWN } keys %main::;
 
 my ($verb, $payload) = ('source', '');
 while (1) {

@@ -41,7 +41,7 @@ module CaddieRunner
         return if text.b.match?(UNSEEN) || Encoding.default_external != Encoding::UTF_8
 
         code = RubyVM::InstructionSequence.compile(text, PATH, PATH, first_line)
-        code if (words(code) & risky).empty?
+        code if tame?(words(code))
       rescue SyntaxError
         nil
       end
@@ -51,7 +51,18 @@ module CaddieRunner
         words_in(code.to_a)
       end
 
+      # The names that an instruction such as 'setglobal' is given.
+      def operands(words, instruction)
+        words.each_cons(2).select { |word, _| word == instruction }.map(&:last).uniq
+      end
+
       private
+
+      def tame?(words)
+        # A constant must be new, and set at the top level, which putspecialobject stands for.
+        sets_inner = words.each_cons(2).any? { |before, word| word == 'setconstant' && before != 'putspecialobject' }
+        !sets_inner && (operands(words, 'setconstant') & Object.constants).empty? && (words & risky).empty?
+      end
 
       def risky
         methods = [Object, Class, IO, ARGF.class, singleton_of_main].flat_map do |owner|
@@ -106,10 +117,12 @@ module CaddieRunner
 
     def initialize(code)
       @code = code
-      @names = Tameness.words(code).grep(Symbol).uniq
-      @constants = @names.grep(/\A[[:upper:]][[:word:]]*\z/) - Object.constants
+      words = Tameness.words(code)
+      @names = words.grep(Symbol).uniq
+      @constants = Tameness.operands(words, 'setconstant')
       @main = TOPLEVEL_BINDING.receiver
-      @restore_globals = snapshot(@names.grep(/\A\$[^\d<*]/))
+      @restore_globals = snapshot(Tameness.operands(words, 'setglobal'))
+      # Changing one of these in place must fail, as that could not be undone.
       [$/, $\, $;].each(&:freeze)
     end
 
@@ -159,6 +172,7 @@ module CaddieRunner
     end
   end
 
+  # A source may define a method such as `loop`, so Kernel's are called by their full names.
   class << self
     # Answers requests. It returns to let Ruby compile a program, and then only in a fork
     # that is to run it.
@@ -183,7 +197,7 @@ module CaddieRunner
       payload << REQUESTS.read(length.to_i - payload.bytesize)
       [verb, payload.force_encoding('UTF-8')]
     rescue EOFError
-      exit!(0)
+      Kernel.exit!(0)
     end
 
     def reply(kind, payload = '')
@@ -194,7 +208,7 @@ module CaddieRunner
 
     # Answers requests up to one that runs the program, and gives its arguments.
     def next_program
-      loop do
+      Kernel.loop do
         verb, payload = receive
         case verb
         when 'stdin', 'argv' then return verb == 'argv' ? [payload] : []
@@ -231,7 +245,7 @@ module CaddieRunner
     # The last exit handler skips the interpreter's slow shutdown.
     def leave_quickly(error)
       flush
-      exit!(error.is_a?(SystemExit) ? error.status : error.nil?)
+      Kernel.exit!(error.is_a?(SystemExit) ? error.status : error.nil?)
     end
 
     def flush
@@ -244,27 +258,27 @@ module CaddieRunner
       load_in_fork(source, name)
       replay = Replay.of_function(source, name)
       GC.start
-      loop do
+      Kernel.loop do
         next load_in_fork(source, name) unless replay
 
-        serve_calls { replay.run.then { |value| pick(name, value, value) } }
+        serve_calls { pick(name, replay.run) }
       end
     end
 
     def load_in_fork(source, name)
       child = Process.fork do
         serve_calls { pick(name, TOPLEVEL_BINDING.eval(source, PATH), TOPLEVEL_BINDING) }
-        exit!(RELOAD)
+        Kernel.exit!(RELOAD)
       end
       status = Process.wait2(child)[1].exitstatus
-      exit!(status || 1) unless status == RELOAD
+      Kernel.exit!(status || 1) unless status == RELOAD
     end
 
     # Serves the function that the block loads, until the next load.
     def serve_calls
       function = nil
       guarded { (function = yield) && ['text'] }
-      loop do
+      Kernel.loop do
         verb, payload = receive
         break if verb == 'load'
         next guarded { apply(function, payload) } if verb == 'apply'
@@ -274,7 +288,7 @@ module CaddieRunner
     end
 
     def apply(function, lines)
-      require 'json'
+      Kernel.require 'json'
       result = function.call(*lines.lines.map { |line| JSON.parse(line) })
       ['text', JSON.generate(plain(result), allow_nan: true)]
     end
@@ -310,7 +324,7 @@ module CaddieRunner
     end
 
     # One of the functions that load_functions would give, from a source that has been run.
-    def pick(name, last, scope)
+    def pick(name, last, scope = last)
       return $caddie_bare || last if name == BARE
 
       is_variable = scope.local_variables.include?(name.to_sym) || !Object.private_method_defined?(name, false)
@@ -330,7 +344,7 @@ module CaddieRunner
     end
 
     def defined_names
-      [Object.private_instance_methods(false), global_variables + Object.constants]
+      [Object.private_instance_methods(false), Kernel.global_variables + Object.constants]
     end
 
     # A line for each function: its name, then the names that it uses.
