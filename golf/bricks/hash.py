@@ -1,1 +1,6 @@
-lambda s:(R:=(1,0,w:=s.find('\n')+1,w+1))[all('d'in(r:=''.join(min(c,chr(~hash((*(c<(' '*k+s)[(i-i//w%2*w&-2)+d:]for d in R),))%60^96))for i,c in enumerate(s,k)))for k in R)]*r
+s=open(0,'rb').read()
+w=s.find(10)+1
+for k in 0,1,w,w+1:
+ r='';t=*b'*'*k+s,
+ for c in s:u=t[k-k//w%2*w&-2:];r+=chr(c+c%2*hash(u[:2]*75+u[w:w+2])%307);k+=1
+ 'y'>max(r)>input(r)
