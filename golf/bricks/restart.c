@@ -1,1 +1,1 @@
-i,w,v,d,j;main(k,a)char**a;{for(w=~strcspn(*++a,"\n");i[*a]?k<6:!puts(*a);i[*a]>32&&60%(i[*a]=v)&3?i=!k++:i++)for(v=d=4;d--;v+=v-(j>strlen(*a)||j[*a]<33))j=(i+k-(i/w+k/2&1)*w|1)-k-d%2+d/2*w;}
+i,w,v,d;main(k,a)char**a;{for(w=~strcspn(*++a,"\n");v=i[*a]*=k<6;i=v&4*(i[*a]=v)?i+1:!k++)for(d=v>63?v=4:0;d--;)v+=v+strnlen(*a,(i+k-(i/w+k/2&1)*w|1)-k-d/2+d%2*w)[*a]/64;puts(*a);}
