@@ -1,1 +1,1 @@
-4.times{|k|gsub(?1){i=$'.size;m=($F*?0).to_i(2)<<(k-i+(k/2+i/w=1+~/$/)%2*w|1)-k;[*2..9][m%4-11|1<<m[w,2]]||break}&&-print}
+4.times{|k|gsub(?1){i=$'.size;$"[3&~m=($F*?0).to_i(2)<<(k-i+(k/2+i/w=1+~/$/)%2*w|1)-k][9^3*m[w,2]-1]||break}&&-print}
