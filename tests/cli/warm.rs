@@ -23,9 +23,8 @@ fn agree(language: &str, file: &str, fault: &str, rows: &[(&str, &str, Runner)])
     let wrong = right.replacen("solve", "right", 1) + fault;
     for &(code, flags, runner) in rows {
         let judge = |solver: &str, mode: &str| {
-            let options = [
-                "--lang", language, "--flags", flags, "--shard", "10/79", "--input", "stdin", mode,
-            ];
+            let form = ["--lang", language, "--flags", flags, "--input=stdin", "--newline=yes"];
+            let options = [&form[..], &["--shard=10/79", mode]].concat();
             Desk::new().judge("bricks", file, format!("{solver}\n{code}"), &options)
         };
         let (warm, cold) = (judge(&right, "--jobs=1"), judge(&right, "--cold"));
@@ -101,18 +100,6 @@ fn perl() {
         (r#"$t = solve(join "", <>); print "@{[split /\n/, $t]}" =~ y/ /\n/r if $. && $= == 60; $" = $, = $\ = $/ = 'x'; $= = 1"#, "", Copes),
         ("$n++; push @n, 1; $n{$n}++; print solve(join '', <STDIN>) x ($n * @n * $n{1}); exit; print 1", "", Copes),
         ("say solve(join '', <>) =~ s/\\n\\z//r", "-M5.010", Copes),
-        ("$n++; push @n, 1; $n{$n}++; $$_++ for 'n', 'other'; push @$_, $t++ for 't', 1; print solve(join '', <>) x (($n - 1) * @n * $n{1} * ${'other'} * @{'t'} * @1)", "", Copes),
-        ("my $n; sub count { ++$n } print solve(join '', <>) x count", "", Copes),
-        ("sub once { ($_[0] .. $_[1]) + 0 } print solve(join '', <>) x once(1, 0)", "", Copes),
-        ("print solve(join '', <>) if 'x' =~ /x/g", "", Copes),
-        ("$f = sub { m?^? }; print solve(join '', <>) if &$f", "", Copes),
-        ("$_ = join '', <>; $s = $_; print solve($_) if /\\A\\Q$s\\E\\z/o", "", Copes),
-        ("@ARGV = join '', <>; print solve(pop)", "", Copes),
-        ("print solve(join '', <>) x <{1,2}>", "", Copes),
-        ("BEGIN { $n = 1 } print solve(join '', <>) x $n", "", Copes),
-        ("print solve(join '', <>); *solve = sub { 1 }", "", Copes),
-        ("print solve(join '', <>); eval 'sub cover { 1 }'", "", Copes),
-        ("$_ = solve($_) x ++$}; /./; $_ .= $1 . $+{a} . $-[5]", "-p0", Copes),
         ("print solve(join '', <>); close STDOUT", "", GivesUp),
     ]);
 }
@@ -127,43 +114,66 @@ fn ruby() {
         ("$s = \"#$s #$_\"; END { print solve($s) }", "-n", Copes),
         ("$n = ($n || 0) + 1; print solve(`cat`) * $n * ($. + 1); $, = $; = 'x'; $. = 5; exit; p 1", "", Copes),
         ("t = solve(STDIN.read); at_exit { $> << t }; class String; def split = 0; end", "", Copes),
-        ("$n = $n.to_i + 1; @n = @n.to_i + 1; n = n.to_i + 1; N = (N rescue 0) + 1; print solve($<.read) * $n * @n * n * N", "", Copes),
-        ("n = (seen rescue 1); def seen = 2; def loop = 0; print solve(STDIN.read) * n", "", Copes),
-        ("$*.push(*$<); $> << solve($* * '') * (ARGV.size / $.); $, = $; = $/ = $\\ = 'x'; $> = STDERR", "", Copes),
-        ("s = gets(nil); STDIN.ungetc('x'); print solve(s)", "", Copes),
-        ("(@rows ||= []) << $F[0]; $<.eof? && print(solve(@rows * ' ').chomp)", "-nla", Copes),
-        ("gsub(/.+/m) { solve($&) } if (first = true)..false; print if first; exit", "-p0", Copes),
-        ("BEGIN { $s = '' }; $s += $_; print solve($s) if $<.eof?", "-n", Copes),
-        ("print solve(defined?($n) ? '' : $<.read); $n = 1", "", Copes),
-        ("print solve($<.read[/.{#{$<.lineno - $.},}/mo]) * DATA.read.to_i\n__END__\n1", "", Copes),
-        ("Math::N = (Math::N rescue 0) + 1; print solve($<.read) * Math::N", "", Copes),
-        ("alias put print; def print(*) = 0; put solve($<.read)", "", Copes),
-        ("eval 'N = (N rescue 0) + 1'; print solve($<.read) * eval('N')", "", Copes),
     ]);
 }
 
-#[test]
-fn a_function_is_loaded_afresh_for_each_case() {
-    for (language, file, code) in [
-        (
-            "ruby",
-            "function.rb",
-            "$n = $n.to_i + 1; N = (N rescue 0) + 1; def f(s) = solve(s) * $n * N",
-        ),
-        ("ruby", "function.rb", "n = (@n = @n.to_i + 1); f = ->s { solve(s) * n }"),
-        ("ruby", "function.rb", "$* << 1; def loop(s) = solve(s); ->s { loop(s) * $*.size }"),
-        ("perl", "function.pl", "$n++; push @n, 1; sub f { solve(pop) x ($n * @n) }"),
-        ("perl", "function.pl", "my $n; $n++; sub f { solve(pop) x $n }"),
-        ("perl", "function.pl", "my $n = ++$m; sub { solve(pop) x $n }"),
-    ] {
-        if has(&[language]) {
-            let source = fixture(&format!("bricks/right/{file}")) + code;
-            let options = ["--shard", "10/29", "--jobs=1"];
-            let report = Desk::new().judge("bricks", file, source, &options);
-            assert_eq!(report["verdict"], "accepted", "{code}: {report}");
-            assert_eq!(report["notes"], json!([]), "{code}");
-        }
+/// Each row is code that follows a right `solve`, with its flags. It is right only from a fresh
+/// start, so whatever one case leaves behind would send the judge cold.
+fn stay_warm(language: &str, file: &str, rows: &[(&str, &str)]) {
+    if !has(&[language]) {
+        return;
     }
+    for &(code, flags) in rows {
+        let source = fixture(&format!("bricks/right/{file}")) + code;
+        let options = ["--flags", flags, "--shard=10/47", "--jobs=1", "--newline=yes"];
+        let report = Desk::new().judge("bricks", file, source, &options);
+        assert_eq!(report["verdict"], "accepted", "{code}: {report}");
+        assert_eq!(report["notes"], json!([]), "{code}");
+    }
+}
+
+#[rustfmt::skip]
+#[test]
+fn a_perl_case_leaves_nothing_behind() {
+    stay_warm("perl", "function.pl", &[
+        ("$n++; push @n, 1; $n{$n}++; $$_++ for 'n', 'other'; push @$_, $t++ for 't', 1; print solve(join '', <>) x (($n - 1) * @n * $n{1} * ${'other'} * @{'t'} * @1)", ""),
+        ("my $n; sub count { ++$n } print solve(join '', <>) x count", ""),
+        ("sub once { ($_[0] .. $_[1]) + 0 } print solve(join '', <>) x once(1, 0)", ""),
+        ("print solve(join '', <>) if 'x' =~ /x/g", ""),
+        ("$f = sub { m?^? }; print solve(join '', <>) if &$f", ""),
+        ("$_ = join '', <>; $s = $_; print solve($_) if /\\A\\Q$s\\E\\z/o", ""),
+        ("@ARGV = join '', <>; print solve(pop)", ""),
+        ("print solve(join '', <>) x <{1,2}>", ""),
+        ("BEGIN { $n = 1 } print solve(join '', <>) x $n", ""),
+        ("print solve(join '', <>); *solve = sub { 1 }", ""),
+        ("print solve(join '', <>); eval 'sub cover { 1 }'", ""),
+        ("$_ = solve($_) x ++$}; /./; $_ .= $1 . $+{a} . $-[5]", "-p0"),
+        ("$n++; push @n, 1; sub f { solve(pop) x ($n * @n) }", ""),
+        ("my $n; $n++; sub f { solve(pop) x $n }", ""),
+        ("my $n = ++$m; sub { solve(pop) x $n }", ""),
+    ]);
+}
+
+#[rustfmt::skip]
+#[test]
+fn a_ruby_case_leaves_nothing_behind() {
+    stay_warm("ruby", "function.rb", &[
+        ("$n = $n.to_i + 1; @n = @n.to_i + 1; n = n.to_i + 1; N = (N rescue 0) + 1; print solve($<.read) * $n * @n * n * N", ""),
+        ("n = (seen rescue 1); def seen = 2; def loop = 0; print solve(STDIN.read) * n", ""),
+        ("$*.push(*$<); $> << solve($* * '') * (ARGV.size / $.); $, = $; = $/ = $\\ = 'x'; $> = STDERR", ""),
+        ("s = gets(nil); STDIN.ungetc('x'); print solve(s)", ""),
+        ("(@rows ||= []) << $F[0]; $<.eof? && print(solve(@rows * ' ').chomp)", "-nla"),
+        ("gsub(/.+/m) { solve($&) } if (first = true)..false; print if first; exit", "-p0"),
+        ("BEGIN { $s = '' }; $s += $_; print solve($s) if $<.eof?", "-n"),
+        ("print solve(defined?($n) ? '' : $<.read); $n = 1", ""),
+        ("print solve($<.read[/.{#{$<.lineno - $.},}/mo]) * DATA.read.to_i\n__END__\n1", ""),
+        ("Math::N = (Math::N rescue 0) + 1; print solve($<.read) * Math::N", ""),
+        ("alias put print; def print(*) = 0; put solve($<.read)", ""),
+        ("eval 'N = (N rescue 0) + 1'; print solve($<.read) * eval('N')", ""),
+        ("$n = $n.to_i + 1; N = (N rescue 0) + 1; def f(s) = solve(s) * $n * N", ""),
+        ("n = (@n = @n.to_i + 1); f = ->s { solve(s) * n }", ""),
+        ("$* << 1; def loop(s) = solve(s); ->s { loop(s) * $*.size }", ""),
+    ]);
 }
 
 #[test]

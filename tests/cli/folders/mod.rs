@@ -76,7 +76,7 @@ fn an_answer_to_a_folder_can_be_shortened() {
     }
     let desk = folder(&[("1.in", "4"), ("1.ans", "8"), ("2.in", "7"), ("2.ans", "14")]);
     let long = "$number = <>;\nprint 2 * $number;\n";
-    let ran = desk.write("a.pl", long).run(&["shorten", "c", "a.pl", "--out", "b.pl"]);
+    let ran = desk.write("a.pl", long).run(&["shorten", "c", "a.pl", "--out=b.pl", "--tries=300"]);
     assert!(ran.code == 0 && desk.read("b.pl").len() < long.len(), "{ran:?}");
     desk.run(&["judge", "c", "b.pl"]).expect(0, "accepted");
 }
