@@ -1,13 +1,18 @@
-//! Lists the files of `languages/` for `src/run/embedded.rs`.
+//! Lists the files of `languages/`, which `src/main.rs` embeds.
 
 use std::error::Error;
 use std::{env, fs};
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=languages");
-    let mut paths: Vec<_> = glob::glob("languages/*/**/*")?.collect::<Result<_, _>>()?;
-    paths.retain(|path| path.is_file());
-    paths.sort_by_key(|path| !path.starts_with("languages/_shared"));
-    let rows: String = paths.iter().map(|path| format!("embed!({path:?}),")).collect();
+    let mut rows = String::new();
+    for path in glob::glob("languages/*/**/*")? {
+        let path = path?;
+        if path.is_file() {
+            let name = path.strip_prefix("languages")?;
+            let place = format!(r#"concat!(env!("CARGO_MANIFEST_DIR"), "/", {path:?})"#);
+            rows += &format!("({name:?}, include_bytes!({place})),");
+        }
+    }
     Ok(fs::write(env::var("OUT_DIR")? + "/languages.rs", format!("&[{rows}]"))?)
 }

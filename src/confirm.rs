@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use anyhow::Result;
-
-use crate::files::MIB;
-use crate::find::{Answer, Row, Search};
-use crate::run::{Build, Ending, Host, Language, Limits, Program};
-use crate::text;
+use caddie_find::{Answer, Row, Search};
+use caddie_judge::run::{Build, Ending, Host, Limits, Program};
+use caddie_lang::files::MIB;
+use caddie_lang::table::Language;
+use caddie_lang::text;
 
 const LIMITS: Limits = Limits { time: Duration::from_secs(10), memory: 512 * MIB, output: MIB };
 

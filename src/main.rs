@@ -1,28 +1,17 @@
 //! caddie: solve, verify, judge, score and shorten code-golf answers.
 //!
-//! `docs/architecture.md` says how the modules fit together.
+//! `docs/architecture.md` says how the crates and modules fit together.
 
-#![deny(unsafe_code)]
+#![forbid(unsafe_code)]
 
-mod challenge;
 mod cli;
 mod confirm;
 mod contest;
-mod entry;
-mod exchange;
-mod files;
-mod find;
-mod folder;
-mod judge;
-mod pack;
 mod render;
-mod run;
-mod shorten;
-mod solve;
-mod syntax;
-mod text;
+mod rows;
 mod web;
 
 fn main() -> std::process::ExitCode {
+    caddie_lang::table::embedded::provide(include!(concat!(env!("OUT_DIR"), "/languages.rs")));
     cli::main()
 }

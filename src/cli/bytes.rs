@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use caddie_judge::entry::{self, Measure, Metric, Settings};
+use caddie_lang::files::FILE_LIMIT;
 
 use super::options::{EncodingArgs, one_of};
 use super::print;
 use super::status::Status;
-use crate::entry::{self, Measure, Metric, Settings};
-use crate::files::FILE_LIMIT;
 use crate::render::report;
 
 #[derive(clap::Args)]

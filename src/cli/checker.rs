@@ -5,14 +5,14 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
+use caddie_judge::challenge::verdict::Verdict;
+use caddie_judge::judge::Verification;
+use caddie_lang::{files, text};
 use clap::ValueEnum;
 
 use super::options::ChallengeArgs;
 use super::print;
 use super::status::Status;
-use crate::challenge::verdict::Verdict;
-use crate::judge::Verification;
-use crate::{files, text};
 
 /// To a testlib judge, caddie's usual 2 would be a presentation error.
 const TESTLIB_FAILURE: i32 = 3;

@@ -1,11 +1,11 @@
 //! `caddie diff`
 
 use anyhow::Result;
+use caddie_lang::files;
 
 use super::options::OutputArgs;
 use super::print;
 use super::status::Status;
-use crate::files;
 use crate::render::{diff, report};
 
 #[derive(clap::Args)]

@@ -4,11 +4,11 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use caddie_judge::exchange::export;
+use caddie_lang::{files, text};
 
 use super::print;
 use super::status::Status;
-use crate::exchange::export;
-use crate::{files, text};
 
 #[derive(clap::Args)]
 #[command(after_help = "\

@@ -6,18 +6,18 @@ use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
+use caddie_find::{Allowed, Alphabet, Finding, Limits, Progress, Search, Syntax};
+use caddie_judge::run::{Host, Seconds};
+use caddie_lang::files::SavedText;
+use caddie_lang::text;
 use indicatif::{ProgressBar, ProgressStyle};
 use signal_hook::consts::SIGINT;
 
 use super::status::Status;
 use super::{options, print};
 use crate::confirm::{Confirmation, confirm};
-use crate::exchange::rows::{self, Goal, Rows};
-use crate::files::SavedText;
-use crate::find::{Allowed, Alphabet, Finding, Limits, Progress, Search, Syntax};
 use crate::render::found::{self, Found, Letter};
-use crate::run::{Host, Seconds};
-use crate::text;
+use crate::rows::{self, Goal, Rows};
 
 #[derive(clap::Args)]
 #[command(after_help = "\

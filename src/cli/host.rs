@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use caddie_lang::table::Languages;
+use caddie_lang::{files, text};
 
 use super::print;
 use super::status::Status;
 use crate::contest::live::{self, Store, open_contest};
 use crate::render::standings;
-use crate::run::Languages;
-use crate::{files, text};
 
 #[derive(clap::Args)]
 #[command(after_help = "\

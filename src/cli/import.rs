@@ -3,17 +3,17 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use caddie_judge::exchange::import::{
+    self, Account, Case, Customs, Draft, Kind, Lines, Options, Reading, Role,
+};
+use caddie_lang::files::{self, SavedText};
+use caddie_lang::text;
 use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser, TypedValueParser};
 use serde_json::Value;
 
 use super::options::one_of;
 use super::print;
 use super::status::Status;
-use crate::exchange::import::{
-    self, Account, Case, Customs, Draft, Kind, Lines, Options, Reading, Role,
-};
-use crate::files::{self, SavedText};
-use crate::text;
 
 /// How many characters of a case are shown.
 const SHOWN: usize = 80;

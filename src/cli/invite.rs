@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use caddie_lang::table::Languages;
+use caddie_lang::text;
 
 use super::print;
 use super::status::Status;
 use crate::contest::live::{Store, open_contest};
 use crate::render::html::address;
-use crate::run::Languages;
-use crate::text;
 
 #[derive(clap::Args)]
 #[command(after_help = "\

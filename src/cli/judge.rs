@@ -4,17 +4,16 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
+use caddie_judge::challenge::Challenge;
+use caddie_judge::entry::{self, Entry, SOURCE_LIMIT, Settings};
+use caddie_judge::judge::{self, Extended, Options, Report, Shard, Watch, alone_or_in_harness};
+use caddie_lang::files::{self, SavedText};
+use caddie_lang::text::quote_for_shell;
 
 use super::judging::JudgingArgs;
 use super::options::host;
 use super::status::Status;
 use super::{print, progress};
-use crate::challenge::Challenge;
-use crate::entry::{self, Entry, SOURCE_LIMIT, Settings};
-use crate::files::{self, SavedText};
-use crate::text::quote_for_shell;
-
-use crate::judge::{self, Extended, Options, Report, Shard, Watch, alone_or_in_harness};
 use crate::render::report;
 
 #[derive(clap::Args)]

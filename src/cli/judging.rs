@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use anyhow::Result;
+use caddie_judge::entry::{Form, Input, Settings};
+use caddie_judge::judge::Options;
+use caddie_judge::run::Seconds;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::options::{ChallengeArgs, EncodingArgs, one_of};
-use crate::entry::{Form, Input, Settings};
-use crate::judge::Options;
 use crate::render::command;
-use crate::run::Seconds;
 
 /// How to run a source against a challenge.
 #[derive(clap::Args)]

@@ -1,11 +1,12 @@
 //! `caddie languages`
 
 use anyhow::Result;
+use caddie_judge::run::{Host, inventory};
+use caddie_lang::table::Languages;
 
 use super::print;
 use super::status::Status;
 use crate::render;
-use crate::run::{Host, Languages, inventory};
 
 #[derive(clap::Args)]
 #[command(after_help = "\

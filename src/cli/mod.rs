@@ -108,10 +108,10 @@ pub fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args_os().collect();
     let result = match &arguments[..] {
         [_, flag, role] if flag == "--internal" && role == "supervise" => {
-            crate::run::supervise().map(|()| Status::Done)
+            caddie_judge::run::supervise().map(|()| Status::Done)
         }
         [_, flag, role, folder] if flag == "--internal" && role == "tidy" => {
-            crate::run::tidy(folder.as_ref()).map(|()| Status::Done)
+            caddie_judge::run::tidy(folder.as_ref()).map(|()| Status::Done)
         }
         _ => match Cli::try_parse_from(&arguments) {
             Ok(cli) => run(cli.command),

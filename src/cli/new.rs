@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use caddie_judge::challenge;
+use caddie_judge::folder::template;
+use caddie_lang::files;
 
 use super::print;
 use super::status::Status;
-use crate::folder::template;
 use crate::render::command;
-use crate::{challenge, files};
 
 #[derive(clap::Args)]
 #[command(after_help = "\

@@ -5,15 +5,13 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::{Result, ensure};
+use caddie_judge::challenge::Challenge;
+use caddie_judge::entry::Encoding;
+use caddie_judge::judge::Puzzle;
+use caddie_judge::run::Host;
+use caddie_lang::files;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-
 use strum::VariantNames;
-
-use crate::challenge::Challenge;
-use crate::entry::Encoding;
-use crate::files;
-use crate::judge::Puzzle;
-use crate::run::Host;
 
 #[derive(clap::Args)]
 pub struct ChallengeArgs {
@@ -39,7 +37,7 @@ fn encodings() -> impl TypedValueParser<Value = Encoding> {
 impl ChallengeArgs {
     /// The challenge, after any warning about its settings.
     pub fn find(&self) -> Result<Box<dyn Challenge>> {
-        let challenge = crate::folder::find(&self.challenge)?;
+        let challenge = caddie_judge::folder::find(&self.challenge)?;
         challenge.spec().warnings.iter().for_each(|warning| super::print::warning(warning));
         Ok(challenge)
     }
@@ -47,7 +45,7 @@ impl ChallengeArgs {
     pub fn read(&self, input: &Path) -> Result<Puzzle> {
         let challenge = self.find()?;
         if !challenge.spec().own_files.is_empty()
-            && let Some(shortcoming) = crate::run::sandbox_shortcoming()
+            && let Some(shortcoming) = caddie_judge::run::sandbox_shortcoming()
         {
             super::print::warning(&format!(
                 "any programs in this challenge are not sandboxed: {shortcoming}"

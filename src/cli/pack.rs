@@ -4,15 +4,16 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
+use caddie_golf::pack::{self, Effort};
+use caddie_judge::entry::{self, Metric, Output, SOURCE_LIMIT, Settings};
+use caddie_judge::run::Seconds;
+use caddie_lang::files;
+use caddie_lang::table::Languages;
 
 use super::options::one_of;
 use super::print;
 use super::status::Status;
-use crate::entry::{self, Metric, Output, SOURCE_LIMIT, Settings};
-use crate::files;
-use crate::pack::{self, Effort};
 use crate::render::packed;
-use crate::run::{Languages, Seconds};
 
 #[derive(clap::Args)]
 #[command(after_help = "\

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use caddie_judge::entry::{self, Metric, SOURCE_LIMIT, Settings, Site, post};
+use caddie_lang::table::Languages;
 
 use super::options::{EncodingArgs, one_of};
 use super::print;
 use super::status::Status;
-use crate::entry::{self, Metric, SOURCE_LIMIT, Settings, Site, post};
-use crate::run::Languages;
 
 #[derive(clap::Args)]
 #[command(after_help = "\

@@ -4,11 +4,11 @@ use std::io::{self, Write};
 
 use anstyle::AnsiColor;
 use anyhow::{Context, Error, Result};
+use caddie_lang::text;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use serde::Serialize;
 
 use super::status::Status;
-use crate::text;
 
 /// Prints bytes exactly as they are.
 pub fn raw(bytes: &[u8]) -> Result<()> {

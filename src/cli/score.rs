@@ -3,15 +3,15 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use caddie_judge::entry::Metric;
+use caddie_judge::judge::{Options, Report};
+use caddie_lang::{files, text};
 
 use super::options::{host, one_of};
 use super::status::Status;
 use super::{print, progress};
 use crate::contest::{Contest, Leaderboard, Readme};
-use crate::entry::Metric;
-use crate::judge::{Options, Report};
 use crate::render::{html, leaderboard, standings};
-use crate::{files, text};
 
 #[derive(clap::Args)]
 #[command(after_help = "\

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use caddie_lang::text;
 
 use super::print;
 use super::status::Status;
 use crate::contest::live::Arena;
-use crate::text;
 use crate::web::Server;
 
 #[derive(clap::Args)]

@@ -6,19 +6,19 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
+use caddie_golf::pack::Packers;
+use caddie_golf::shorten::{self, Idioms, Rewriter, Task};
+use caddie_judge::challenge::Challenge;
+use caddie_judge::entry::{self, Metric, Output, SOURCE_LIMIT, Settings};
+use caddie_judge::run::{Host, Seconds};
+use caddie_lang::files;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::judging::JudgingArgs;
 use super::options::one_of;
 use super::status::Status;
 use super::{print, progress};
-use crate::challenge::Challenge;
-use crate::entry::{self, Metric, Output, SOURCE_LIMIT, Settings};
-use crate::files;
-use crate::pack::Packers;
 use crate::render::{report, shortened};
-use crate::run::{Host, Seconds};
-use crate::shorten::{self, Idioms, Rewriter, Task};
 
 #[derive(clap::Args)]
 #[command(after_help = "\

@@ -3,10 +3,11 @@
 use std::ffi::OsString;
 
 use anyhow::Result;
+use caddie_judge::challenge;
+use caddie_lang::text;
 
 use super::print;
 use super::status::Status;
-use crate::{challenge, text};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  caddie show\n  caddie show bricks")]
@@ -17,9 +18,9 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     match &args.challenge {
-        Some(name) => {
-            print::line(text::escape_lines(crate::folder::find(name)?.spec().rules.trim_end()))?
-        }
+        Some(name) => print::line(text::escape_lines(
+            caddie_judge::folder::find(name)?.spec().rules.trim_end(),
+        ))?,
         None => {
             for challenge in challenge::built_in() {
                 print::line(format!("{:12}{}", challenge.spec().name, challenge.spec().summary))?;

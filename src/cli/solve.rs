@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use caddie_judge::judge::Puzzle;
+use caddie_lang::files;
 
 use super::options::ChallengeArgs;
 use super::status::Status;
 use super::{print, progress};
-use crate::files;
-use crate::judge::Puzzle;
 use crate::render::picture::{svg, terminal};
 
 #[derive(clap::Args)]

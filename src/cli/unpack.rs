@@ -4,11 +4,13 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use caddie_golf::pack;
+use caddie_judge::entry::SOURCE_LIMIT;
+use caddie_lang::files;
+use caddie_lang::text;
 
 use super::print;
 use super::status::Status;
-use crate::entry::SOURCE_LIMIT;
-use crate::{files, pack, text};
 
 #[derive(clap::Args)]
 #[command(after_help = "\

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use caddie_judge::entry::Metric;
 use serde::{Deserialize, Serialize};
 
 use super::schedule::Moment;
 use super::standing::Standing;
-use crate::entry::Metric;
 
 /// What a board shows of one entry. It holds none of the entry's code.
 #[derive(Clone, Default, Serialize, Deserialize)]

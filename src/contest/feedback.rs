@@ -1,12 +1,11 @@
 //! What an entrant is shown of a report, of a practice run and of a challenge's examples.
 
 use anyhow::Result;
+use caddie_judge::challenge::picture::Picture;
+use caddie_judge::challenge::{Alphabet, Case, Challenge, Nearest};
+use caddie_judge::judge::{Report, Verification, verify};
+use caddie_lang::files::SavedText;
 use serde::{Deserialize, Serialize};
-
-use crate::challenge::picture::Picture;
-use crate::challenge::{Alphabet, Case, Challenge, Nearest};
-use crate::files::SavedText;
-use crate::judge::{Report, Verification, verify};
 
 /// The most that is kept of one input, output or message.
 const MOST_BYTES: usize = 32 << 10;
@@ -36,7 +35,7 @@ impl Feedback {
     pub fn of(report: &Report, challenge: &dyn Challenge) -> Self {
         let judged_as = report.convention.iter().map(|it| match report.is_accepted() {
             true => {
-                let cases = crate::text::count(report.cases - report.skipped, "case");
+                let cases = caddie_lang::text::count(report.cases - report.skipped, "case");
                 format!("judged as {it}; passed {cases}")
             }
             false => format!("judged as {it}"),

@@ -4,15 +4,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use caddie_judge::entry::{self, Entry, SOURCE_LIMIT, Settings, sidecar};
+use caddie_lang::table::Languages;
+use caddie_lang::{files, text};
 
 use super::hole::{self, Hole, MANIFEST, PACKAGE};
 use super::links::{Bounds, SECRET};
 use super::rules::Rules;
 use super::schedule::{Moment, Phase};
 use super::standing::Standing;
-use crate::entry::{self, Entry, SOURCE_LIMIT, Settings, sidecar};
-use crate::run::Languages;
-use crate::{files, text};
 
 pub struct Contest {
     pub root: PathBuf,

@@ -5,9 +5,8 @@
 //! rejected entry is judged afresh without the hidden cases, and only that judging is told in full.
 
 use anyhow::{Result, anyhow};
-
-use crate::challenge::verdict::Verdict;
-use crate::judge::Report;
+use caddie_judge::challenge::verdict::Verdict;
+use caddie_judge::judge::Report;
 
 /// What may be published of `whole`. `public` judges without the hidden cases, if any are left.
 pub fn conceal(

@@ -7,16 +7,17 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use caddie_judge::challenge::{self, Challenge};
+use caddie_judge::entry::{Entry, post, sidecar};
+use caddie_judge::judge::{OnProgress, Options, Report, Verification, judge};
+use caddie_judge::run::Host;
+use caddie_lang::files;
+use caddie_lang::table::Languages;
 
 use super::feedback::{Example, Feedback};
 use super::hidden::conceal;
 use super::links::{self, Bounds, SECRET};
 use super::rules;
-use crate::challenge::{self, Challenge};
-use crate::entry::{Entry, post, sidecar};
-use crate::files;
-use crate::judge::{OnProgress, Options, Report, Verification, judge};
-use crate::run::{Host, Languages};
 
 /// What editors, merges and file managers leave in a folder.
 const LITTER_ENDS: [&str; 7] = ["~", "#", ".bak", ".orig", ".tmp", ".swp", ":zone.identifier"];
@@ -230,13 +231,13 @@ impl Hole {
 type Found = (Box<dyn Challenge>, Option<Box<dyn Challenge>>);
 
 fn find(name: &std::ffi::OsStr, folder: &Path, bounds: &Bounds) -> Result<Found> {
-    let challenge = crate::folder::find(name)?;
+    let challenge = caddie_judge::folder::find(name)?;
     // Anyone who can add an entry can add a case. Hidden ones are never shown, so may lie elsewhere.
     for path in &challenge.spec().own_files {
         let mut parts = path.strip_prefix(folder).into_iter().flatten();
         ensure!(parts.any(|part| part == SECRET) || !bounds.is_outside(path), links::refusal(path));
     }
-    Ok((challenge, crate::folder::find_public(name)?))
+    Ok((challenge, caddie_judge::folder::find_public(name)?))
 }
 
 fn is_source(path: &Path, languages: &Languages) -> bool {

@@ -2,15 +2,15 @@
 
 use std::ffi::OsString;
 
+use caddie_judge::entry::{Encoding, Metric, Size};
+use caddie_judge::judge::{OnProgress, Options, Report};
+use caddie_judge::run::Host;
 use serde::Serialize;
 
 use super::folder::Contest;
 use super::hole::Hole;
 use super::standing::{Standing, rank};
 use super::terms::Terms;
-use crate::entry::{Encoding, Metric, Size};
-use crate::judge::{OnProgress, Options, Report};
-use crate::run::Host;
 
 pub struct Leaderboard {
     pub name: OsString,

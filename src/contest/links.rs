@@ -5,8 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Error, Result, anyhow};
-
-use crate::files;
+use caddie_lang::files;
 
 /// The folder whose cases are hidden.
 pub const SECRET: &str = "secret";

@@ -4,8 +4,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-
-use crate::files::{self, Line, SavedText};
+use caddie_lang::files::{self, Line, SavedText};
 
 const START: &str = "<!-- leaderboard: written by `caddie score --write` -->";
 const END: &str = "<!-- end of leaderboard -->";

@@ -4,15 +4,15 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use caddie_judge::entry::{Metric, Settings};
+use caddie_judge::judge::Options;
+use caddie_lang::files::SavedText;
+use caddie_lang::table::{Language, Languages};
+use caddie_lang::text;
 use serde::Deserialize;
 use toml::Spanned;
 
 use super::schedule::{Moment, Schedule};
-use crate::entry::{Metric, Settings};
-use crate::files::SavedText;
-use crate::judge::Options;
-use crate::run::{Language, Languages};
-use crate::text;
 
 pub const FILE: &str = "contest.toml";
 const FORMAT: u32 = 1;

@@ -4,14 +4,15 @@ use std::cmp::Reverse;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use caddie_judge::entry::{Count, Encoding, Entry, Metric, Size};
+use caddie_judge::judge::{OnProgress, Options, Report, alone_or_in_harness};
+use caddie_judge::run::Host;
+use caddie_lang::table::Languages;
+use caddie_lang::{files, text};
 
 use super::hole::Hole;
 use super::rules::Rules;
 use super::terms::Terms;
-use crate::entry::{Count, Encoding, Entry, Metric, Size};
-use crate::judge::{OnProgress, Options, Report, alone_or_in_harness};
-use crate::run::{Host, Languages};
-use crate::{files, text};
 
 /// One entry, or one answer of a post.
 #[derive(Default)]

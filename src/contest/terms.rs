@@ -1,13 +1,13 @@
 //! What an entry asks for besides its source. Each such thing is free, counted, shown or forbidden.
 
 use anyhow::{Result, ensure};
+use caddie_judge::challenge::Spec;
+use caddie_judge::entry::{Count, Encoding, Entry};
+use caddie_lang::table::Language;
 use serde::Serialize;
 use serde_json::Value;
 
 use super::rules::{BONUS, CODE_FLAGS, FILE, Rules, settings_by_key};
-use crate::challenge::Spec;
-use crate::entry::{Count, Encoding, Entry};
-use crate::run::Language;
 
 /// A longer row of switches could spell a message for the source to read.
 const MOST_FREE_FLAGS: usize = 4;
@@ -102,8 +102,8 @@ fn are_free(flags: &[String], language: &Language) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::entry::Settings;
-    use crate::run::Languages;
+    use caddie_judge::entry::Settings;
+    use caddie_lang::table::Languages;
 
     fn is_free(language: &str, flags: &str) -> bool {
         let languages = Languages::load().unwrap();

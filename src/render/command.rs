@@ -3,10 +3,10 @@
 use std::ffi::OsStr;
 use std::path::Path;
 
-use crate::entry::Settings;
-use crate::files;
-use crate::judge::{BARE, Channel, Counterexample, Report};
-use crate::text::quote_for_shell;
+use caddie_judge::entry::Settings;
+use caddie_judge::judge::{BARE, Channel, Counterexample, Report};
+use caddie_lang::files;
+use caddie_lang::text::quote_for_shell;
 
 /// A longer input is not written into a command; its seed repeats it.
 const LONGEST_INLINE_INPUT: usize = 1200;

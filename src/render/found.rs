@@ -1,8 +1,7 @@
 //! What `caddie find` reports.
 
+use caddie_lang::text::{self, count};
 use serde::Serialize;
-
-use crate::text::{self, count};
 
 #[derive(Serialize)]
 pub struct Found {

@@ -1,8 +1,9 @@
 //! The table of languages.
 
+use caddie_judge::run::inventory::Installation;
+use caddie_lang::text;
+
 use super::terminal::table;
-use crate::run::inventory::Installation;
-use crate::text;
 
 const PROBLEM_LINES: usize = 6;
 

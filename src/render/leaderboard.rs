@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use crate::challenge::verdict::Verdict;
+use caddie_judge::challenge::verdict::Verdict;
+use caddie_judge::judge::Report;
+use caddie_lang::text::markdown;
+
 use crate::contest::{Leaderboard, Standing, best_per_language};
-use crate::judge::Report;
-use crate::text::markdown;
 
 /// A longer counterexample was not shrunk to the end, so it depends on the machine's speed.
 const LONGEST_COUNTEREXAMPLE: usize = 120;

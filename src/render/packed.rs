@@ -1,7 +1,7 @@
 //! What `caddie pack` made, for a terminal.
 
-use crate::entry::Metric;
-use crate::pack::Packed;
+use caddie_golf::pack::Packed;
+use caddie_judge::entry::Metric;
 
 pub fn text(name: &str, it: &Packed, metric: Metric) -> String {
     let old = if metric == Metric::Bytes { it.original_bytes } else { it.original_chars };

@@ -1,12 +1,13 @@
 //! The judge's reports for a terminal.
 
+use caddie_judge::challenge::Nearest;
+use caddie_judge::challenge::verdict::Verdict;
+use caddie_judge::entry::{Encoding, Measure, Truth, describe_size};
+use caddie_judge::judge::{Counterexample, Report, Verification, Version};
+use caddie_lang::text::{self, count};
+
 use super::terminal::{excerpt, first_lines, indented, section, table, verdict};
 use super::{command, diff};
-use crate::challenge::Nearest;
-use crate::challenge::verdict::Verdict;
-use crate::entry::{Encoding, Measure, Truth, describe_size};
-use crate::judge::{Counterexample, Report, Verification, Version};
-use crate::text::{self, count};
 
 const EARLIER_CALLS: usize = 8;
 const STDERR_LINES: usize = 8;

@@ -1,9 +1,10 @@
 //! What `caddie shorten` found, for a terminal.
 
+use caddie_golf::shorten::{Change, Coverage, Shortened};
+use caddie_judge::entry::Entry;
+use caddie_lang::{files, text};
+
 use super::diff;
-use crate::entry::Entry;
-use crate::shorten::{Change, Coverage, Shortened};
-use crate::{files, text};
 
 /// The diff cuts a line that is not much longer than this.
 const WIDEST_LINE: usize = 150;

@@ -1,13 +1,13 @@
 //! A leaderboard for a terminal.
 
 use anstyle::Style;
+use caddie_judge::entry::Settings;
+use caddie_lang::text;
 
 use super::terminal::{table, verdict};
 use super::{command, report};
 use crate::contest::live::Submission;
 use crate::contest::{Leaderboard, Standing, best_per_language};
-use crate::entry::Settings;
-use crate::text;
 
 /// The report on each entry that was rejected, and then the ranks.
 pub fn text(board: &Leaderboard) -> String {

@@ -3,9 +3,8 @@
 use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
-
-use crate::challenge::verdict::Verdict;
-use crate::text::{self, Unit};
+use caddie_judge::challenge::verdict::Verdict;
+use caddie_lang::text::{self, Unit};
 
 const HEADING: Style = Style::new().bold();
 const MOST_LINES: usize = 16;

@@ -9,11 +9,11 @@ use axum::http::header::LOCATION;
 use axum::response::{IntoResponse, Response};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use caddie_judge::entry::{Size, read_flags};
 use serde::{Deserialize, Serialize};
 
 use super::visit::{Visit, entrant, number};
 use crate::contest::live::{Draft, Refusal, refuse};
-use crate::entry::{Size, read_flags};
 
 /// An unknown field is refused, so nobody takes a limit or a header to have been set.
 #[derive(Deserialize)]

@@ -10,11 +10,11 @@ use axum::extract::{Request, State};
 use axum::http::header::{self, HeaderMap, HeaderName, HeaderValue};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
+use caddie_lang::text;
 
 use super::failure::Failure;
 use super::visit::Site;
 use crate::contest::live::{Refusal, refuse};
-use crate::text;
 
 const HEADERS: [(HeaderName, &str); 4] = [
     (

@@ -8,12 +8,12 @@ use axum::http::header::CONTENT_TYPE;
 use axum::routing::{get, post};
 use axum::serve::ListenerExt;
 use axum::{Router, middleware};
+use caddie_lang::text;
 
 use super::visit::Site;
 use super::{api, guard, pages};
 use crate::contest::live::Arena;
 use crate::render::html::STYLE;
-use crate::text;
 
 const SCRIPT: &str = include_str!("caddie.js");
 

@@ -1,19 +1,19 @@
 //! Decides whether a submission is taken, and stores it if so.
 
 use anyhow::{Context, Result, ensure};
+use caddie_judge::challenge::Alphabet;
+use caddie_judge::entry::{Encoding, Entry, Settings};
+use caddie_judge::run::Host;
+use caddie_lang::text;
 
 use super::queue;
 use super::refusal::{Refusal, refuse};
 use super::store::Store;
-use crate::challenge::Alphabet;
 use crate::contest::board::Mark;
 use crate::contest::folder::Contest;
 use crate::contest::hole::Hole;
 use crate::contest::schedule::{Moment, Phase};
 use crate::contest::standing::Standing;
-use crate::entry::{Encoding, Entry, Settings};
-use crate::run::Host;
-use crate::text;
 
 const MOST_FLAG_BYTES: usize = 256;
 

@@ -9,6 +9,10 @@ use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Result, anyhow, ensure};
+use caddie_judge::entry::Entry;
+use caddie_judge::judge::{Options, Verification};
+use caddie_judge::run::Host;
+use caddie_lang::table::Language;
 
 use super::admission::{self, Draft};
 use super::edition::Edition;
@@ -23,9 +27,6 @@ use crate::contest::hole::Hole;
 use crate::contest::rules;
 use crate::contest::schedule::{Moment, Phase};
 use crate::contest::standing::Standing;
-use crate::entry::Entry;
-use crate::judge::{Options, Verification};
-use crate::run::{Host, Language};
 
 /// How soon a change by the host, or of the phase, is noticed.
 const TICK: Duration = Duration::from_millis(100);
@@ -72,7 +73,7 @@ fn require_private(root: &Path, host: &Host, language: Option<&Language>) -> Res
     ensure!(
         !host.can_read(language, root),
         "a submission could read the contest, which lies among the files of the system or of a language\n  move {} to a folder of its own",
-        crate::files::name(root)
+        caddie_lang::files::name(root)
     );
     Ok(())
 }
@@ -187,7 +188,7 @@ impl Arena {
         let (contest, visitor) = (self.contest(), visitor.map(String::from));
         let most = contest.rules.limits.practice_bytes;
         if input.len().max(output.len()) > most {
-            let most = crate::text::count(most, "byte");
+            let most = caddie_lang::text::count(most, "byte");
             return Err(refuse(
                 Refusal::TooLarge,
                 format!("an input or output takes at most {most}"),

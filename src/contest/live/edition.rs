@@ -5,15 +5,15 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
+use caddie_judge::entry::Entry;
+use caddie_lang::files;
+use caddie_lang::table::Languages;
 
 use super::store::Store;
 use crate::contest::board::Mark;
 use crate::contest::folder::Contest;
 use crate::contest::schedule::Moment;
 use crate::contest::standing::Standing;
-use crate::entry::Entry;
-use crate::files;
-use crate::run::Languages;
 
 pub struct Edition {
     pub contest: Arc<Contest>,

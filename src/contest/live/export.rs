@@ -4,6 +4,9 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use caddie_judge::entry::sidecar;
+use caddie_lang::files;
+use caddie_lang::table::Languages;
 use walkdir::WalkDir;
 
 use super::store::Store;
@@ -11,9 +14,6 @@ use crate::contest::board::Board;
 use crate::contest::folder::Contest;
 use crate::contest::hole::Hole;
 use crate::contest::rules;
-use crate::entry::sidecar;
-use crate::files;
-use crate::run::Languages;
 
 /// Writes the rules, the challenges, and each author's best in each language. It gives the
 /// number of those entries.

@@ -1,11 +1,11 @@
 //! Tokens, each of which stands for one entrant. The store holds only their hashes.
 
 use anyhow::{Result, ensure};
+use caddie_lang::text;
 use rusqlite::OptionalExtension;
 use sha2::{Digest, Sha256};
 
 use super::store::Store;
-use crate::text;
 
 const LONGEST_NAME: usize = 64;
 

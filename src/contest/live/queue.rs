@@ -73,7 +73,7 @@ pub fn restart(store: &Store) -> Result<()> {
 mod tests {
     use super::*;
     use crate::contest::board::Mark;
-    use crate::entry::Entry;
+    use caddie_judge::entry::Entry;
 
     #[test]
     fn an_entrant_has_one_judge_and_yields_to_those_who_used_less() {

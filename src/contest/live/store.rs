@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use caddie_lang::files;
 use rusqlite::{Connection, TransactionBehavior};
-
-use crate::files;
 
 /// Hidden, so that it is taken for neither a challenge nor an entry.
 const FOLDER: &str = ".caddie";

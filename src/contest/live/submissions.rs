@@ -1,6 +1,7 @@
 //! Reads and writes the store's submissions.
 
 use anyhow::{Context, Result, ensure};
+use caddie_judge::entry::Entry;
 use rusqlite::{OptionalExtension, Params};
 use serde::Serialize;
 
@@ -8,7 +9,6 @@ use super::store::Store;
 use crate::contest::board::Mark;
 use crate::contest::feedback::Feedback;
 use crate::contest::schedule::Moment;
-use crate::entry::Entry;
 
 pub const ACCEPTED: &str = "accepted";
 /// Stands for the verdict where caddie itself failed.

@@ -10,13 +10,13 @@
 use std::ops::Range;
 
 use anstyle::Style;
+use caddie_judge::challenge::Nearest;
+use caddie_lang::files::without_bom;
+use caddie_lang::text::{Unit, count, units};
 use unicode_width::UnicodeWidthStr;
 
 use super::style::{ASIDE, RIGHT, WRONG};
-use crate::challenge::Nearest;
-use crate::files::without_bom;
 use crate::render::terminal::aligned;
-use crate::text::{Unit, count, units};
 
 /// A text of up to this many rows is shown whole.
 const WHOLE_ROWS: usize = 24;

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use anstyle::Style;
+use caddie_lang::text::{Unit, count, units};
 use similar::{ChangeTag, TextDiff};
 
 use super::style::{ASIDE, RIGHT, WRONG};
-use crate::text::{Unit, count, units};
 
 const MOST_LINES: usize = 200;
 const MOST_CHARACTERS: usize = 160;

@@ -1,13 +1,13 @@
 //! The board: served and live, or as a page that stands alone.
 
+use caddie_judge::entry::Metric;
+use caddie_lang::text::escape;
 use maud::{Markup, PreEscaped, html};
 
 use super::address;
 use super::frame::{Frame, STYLE, document, table};
 use super::plot::plot;
 use crate::contest::{Board, Contest, Leaderboard, Mark, Phase};
-use crate::entry::Metric;
-use crate::text::escape;
 
 /// A board as one reader sees it.
 #[derive(Clone, Copy)]

@@ -1,5 +1,9 @@
 //! A challenge's page: its rules and examples beside the form for an answer.
 
+use caddie_judge::challenge::Spec;
+use caddie_judge::entry::Encoding;
+use caddie_lang::table::Language;
+use caddie_lang::text::escape;
 use maud::{Markup, html};
 
 use super::address;
@@ -8,12 +12,8 @@ use super::feedback::{exhibit, pictures};
 use super::frame::{Frame, block};
 use super::prose::prose;
 use super::submission::{list, verdict};
-use crate::challenge::Spec;
 use crate::contest::live::Submission;
 use crate::contest::{Board, Feedback, Hole, Phase};
-use crate::entry::Encoding;
-use crate::run::Language;
-use crate::text::escape;
 
 const LEADERS: usize = 5;
 

@@ -1,13 +1,13 @@
 //! A verdict, with the case that failed, the diff and the picture.
 
+use caddie_judge::challenge::picture::Picture;
+use caddie_lang::text;
 use maud::{Markup, PreEscaped, html};
 
 use super::frame::block;
-use crate::challenge::picture::Picture;
 use crate::contest::Feedback;
 use crate::render::diff;
 use crate::render::picture::svg;
-use crate::text;
 
 /// `state` is a verdict in words, or "waiting".
 pub fn badge(state: &str) -> Markup {
@@ -73,7 +73,7 @@ fn coloured(text: &str) -> Markup {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::challenge::Nearest;
+    use caddie_judge::challenge::Nearest;
 
     #[test]
     fn a_diff_keeps_its_marks_and_an_output_adds_none() {

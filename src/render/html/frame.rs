@@ -1,9 +1,9 @@
 //! What is around every page.
 
+use caddie_lang::text;
 use maud::{DOCTYPE, Markup, html};
 
 use crate::contest::{Contest, Phase};
-use crate::text;
 
 pub const STYLE: &str = include_str!("style.css");
 

@@ -1,11 +1,11 @@
 //! The list of challenges, and the page for what went wrong.
 
+use caddie_lang::text::{self, escape};
 use maud::{Markup, html};
 
 use super::address;
 use super::frame::Frame;
 use crate::contest::Board;
-use crate::text::{self, escape};
 
 pub fn home(frame: Frame, board: &Board) -> Markup {
     let (holes, metric) = (frame.contest.open_holes(), board.metric);

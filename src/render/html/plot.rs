@@ -1,10 +1,10 @@
 //! A challenge's record over time, as steps down. The lines stretch, and the labels stay text.
 
+use caddie_judge::entry::Metric;
+use caddie_lang::text;
 use maud::{Markup, html};
 
 use crate::contest::Mark;
-use crate::entry::Metric;
-use crate::text;
 
 /// The last record goes on for this share of the width.
 const TAIL: f64 = 0.08;

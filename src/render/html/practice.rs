@@ -1,5 +1,7 @@
 //! The page that checks a pasted output.
 
+use caddie_judge::judge::Verification;
+use caddie_lang::text;
 use maud::{Markup, html};
 use serde::Deserialize;
 
@@ -7,8 +9,6 @@ use super::challenge::code_field;
 use super::feedback::{badge, details};
 use super::frame::Frame;
 use crate::contest::Feedback;
-use crate::judge::Verification;
-use crate::text;
 
 /// The fields of the form.
 #[derive(Default, Deserialize)]

@@ -1,5 +1,7 @@
 //! One submission, and an entrant's list of them.
 
+use caddie_judge::entry::Entry;
+use caddie_lang::text::escape;
 use maud::{Markup, html};
 
 use super::address;
@@ -8,8 +10,6 @@ use super::feedback::{badge, details};
 use super::frame::{Frame, block, table};
 use crate::contest::Feedback;
 use crate::contest::live::Submission;
-use crate::entry::Entry;
-use crate::text::escape;
 
 /// The verdict, or that it is still to come. The page asks more often while it is.
 pub fn verdict(frame: Frame, it: &Submission, feedback: Option<&Feedback>) -> Markup {

@@ -1,7 +1,8 @@
 //! Draws pictures as one SVG image, each below the last.
 
-use super::look::Edge;
-use crate::challenge::picture::Picture;
+use caddie_judge::challenge::picture::{Edge, Picture};
+
+use super::look::colour;
 
 /// The side of a cell in pixels, and the margin around each picture.
 const SIDE: usize = 32;
@@ -45,7 +46,7 @@ fn cells(picture: &Picture) -> String {
     let mut text = String::new();
     for (index, &cell) in picture.cells.iter().enumerate() {
         let (x, y) = (index % picture.width * SIDE, index / picture.width * SIDE);
-        if let Some((red, green, blue)) = cell.colour() {
+        if let Some((red, green, blue)) = colour(cell) {
             text += &format!(
                 "<rect x=\"{x}\" y=\"{y}\" width=\"{SIDE}\" height=\"{SIDE}\" \
                  fill=\"#{red:02x}{green:02x}{blue:02x}\" shape-rendering=\"crispEdges\"/>\n"

@@ -1,9 +1,9 @@
 //! Draws a picture with box characters. The outlines tell the pieces apart without colour.
 
 use anstyle::{Ansi256Color, Style};
+use caddie_judge::challenge::picture::{Cell, Edge, Picture};
 
-use super::look::Edge;
-use crate::challenge::picture::{Cell, Picture};
+use super::look::colour;
 
 /// The joint of the solid lines that go up (8), down (4), left (2) and right (1).
 const JOINTS: [char; 16] =
@@ -60,7 +60,7 @@ fn content(picture: &Picture, row: usize, column: usize) -> String {
 }
 
 fn paint(cell: Cell, text: &str) -> String {
-    let Some((red, green, blue)) = cell.colour() else { return text.into() };
+    let Some((red, green, blue)) = colour(cell) else { return text.into() };
     // The palette lies on the 256-colour cube, whose levels are 95, 135, ... 255.
     let level = |value: u8| value.saturating_sub(55) / 40;
     let background = Ansi256Color(16 + 36 * level(red) + 6 * level(green) + level(blue));

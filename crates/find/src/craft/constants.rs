@@ -1,0 +1,224 @@
+//! Solves for a constant K that holds the goals: `K>>e&m`, `K%e`, `K%e%m` and `K//e%m`.
+
+use num_bigint::BigUint;
+
+use super::endings::{Ending, Endings, Wrap, digits, gcd};
+use super::term::{Term, Workshop};
+use crate::need::modulo;
+use crate::operation::{Bitwise, Operation};
+use crate::table::Allowed;
+
+const REMAINDERS: [Operation; 2] = [Operation::FloorRemainder, Operation::TruncatedRemainder];
+const QUOTIENTS: [Operation; 2] = [Operation::FloorDivide, Operation::TruncatedDivide];
+
+/// `e*A+B`, for goals that lie on a line.
+pub fn fit_lines(workshop: &mut Workshop, endings: &Endings, keys: &[Term]) {
+    let points: Vec<(usize, i64)> = endings
+        .targets
+        .iter()
+        .enumerate()
+        .filter_map(|(row, it)| Some((row, it.single()?)))
+        .collect();
+    let line = |key: &Term| {
+        let &(first, start) = points.first()?;
+        let &(second, end) = points.iter().find(|(_, goal)| *goal != start)?;
+        let slope = end
+            .checked_sub(start)?
+            .checked_div(key.values[second].checked_sub(key.values[first])?)?;
+        let offset = start.checked_sub(slope.checked_mul(key.values[first])?)?;
+        let at = |row: usize| key.values[row].checked_mul(slope)?.checked_add(offset);
+        points.iter().all(|&(row, goal)| at(row) == Some(goal)).then(|| Wrap::line(slope, offset))
+    };
+    for (key, wrap) in keys.iter().filter_map(|key| Some((key, line(key)?))) {
+        if key.text.len() + wrap.length() <= workshop.room {
+            workshop.offer(wrap.term(workshop, key.clone()));
+        }
+    }
+    let common = endings.targets.iter().fold(Allowed::any(), |all, it| all.intersection(it));
+    workshop.offer(common.members().next().and_then(|it| workshop.literal(it)));
+}
+
+/// `K>>e&m`, where each row dictates a few bits of K.
+pub fn pack_bits(workshop: &mut Workshop, endings: &Endings, keys: &[Term]) {
+    let Some(_) = workshop.first_of([Operation::ShiftRight]) else { return };
+    for ending in &endings.all {
+        let width = (ending.modulus.max(2) - 1).ilog2() + 1;
+        for key in keys {
+            // Spreading a key makes room for a field at each of its values.
+            for spread in [1, width].into_iter().take(width.min(2) as usize) {
+                let length = key.text.len() + ending.wrap.length() + if spread > 1 { 6 } else { 4 };
+                if let Some(room) = workshop.room.checked_sub(length) {
+                    workshop.offer(packed(workshop, ending, width, (key, spread.into()), room));
+                }
+            }
+        }
+    }
+}
+
+fn packed(
+    workshop: &Workshop,
+    ending: &Ending,
+    width: u32,
+    (key, spread): (&Term, i64),
+    digits: usize,
+) -> Option<Term> {
+    let grammar = workshop.problem.grammar;
+    let wraps = grammar.integers.wraps();
+    let most =
+        grammar.syntax.constants.shifted.unwrap_or(if wraps { 31 } else { grammar.integers.bits });
+    let most = i64::from(most).min(digits.saturating_mul(4).min(1 << 20) as i64);
+    let place = |row: usize| key.values[row].saturating_mul(spread) & if wraps { 31 } else { -1 };
+    let rows = 0..key.values.len();
+    let is_bounded = grammar.integers.bitwise == Bitwise::Bounded;
+    let fits = |row: usize| {
+        let place = place(row);
+        (0..most).contains(&place) || place >= 0 && !is_bounded && ending.rests[row].contains(0)
+    };
+    if !rows.clone().all(fits) {
+        return None;
+    }
+    let mut bits: Vec<Option<bool>> = vec![None; most as usize];
+    let mut fields = vec![0; rows.len()];
+    let mut order: Vec<usize> = rows.collect();
+    order.sort_by_key(|&row| ending.rests[row].single().is_none());
+    for row in order {
+        let places = (0..width.into()).map(|bit| (bit, place(row).saturating_add(bit) as usize));
+        // Past the constant's greatest size there are only zeros.
+        let is_free = |field: &i64| {
+            places.clone().all(|(bit, at)| {
+                bits.get(at).unwrap_or(&Some(false)).is_none_or(|it| it == (field >> bit & 1 == 1))
+            })
+        };
+        let dictated =
+            places.clone().map(|(bit, at)| i64::from(bits.get(at) == Some(&Some(true))) << bit);
+        let choices = ending.rests[row].members().take(32).filter(|it| it >> width == 0);
+        let least = Some(dictated.sum()).filter(|&it| ending.rests[row].contains(it));
+        fields[row] = least.or_else(|| choices.into_iter().find(is_free))?;
+        for (bit, at) in places.filter(|&(_, at)| at < most as usize) {
+            bits[at] = Some(fields[row] >> bit & 1 == 1);
+        }
+    }
+    let digits: Vec<u8> = bits.iter().map(|bit| u8::from(*bit == Some(true))).collect();
+    let constant = BigUint::from_radix_le(&digits, 2)?;
+    let count =
+        if spread > 1 { workshop.with(key, Operation::Multiply, spread)? } else { key.clone() };
+    let (operands, mask) = ([&workshop.constant(&constant)?, &count], (1 << width) - 1);
+    let shifted = match constant.bits() <= grammar.integers.bits.into() {
+        true => workshop.join(Operation::ShiftRight, &operands)?,
+        // The bits that the mask will drop need not be known.
+        false => workshop.write(Operation::ShiftRight, &operands, fields)?,
+    };
+    ending.wrap.term(workshop, workshop.with(&shifted, Operation::BitAnd, mask)?)
+}
+
+/// What one row asks of K: that `K / divisor % period % modulus` be allowed.
+#[derive(Clone, Copy)]
+struct Congruence<'a> {
+    divisor: i64,
+    period: i64,
+    modulus: i64,
+    allowed: &'a Allowed,
+}
+
+impl Congruence<'_> {
+    #[inline(always)]
+    fn value(&self, constant: i64) -> i64 {
+        let quotient = if self.divisor == 1 { constant } else { constant / self.divisor };
+        let rest = modulo(quotient, self.period);
+        if rest < self.modulus { rest } else { modulo(rest, self.modulus) }
+    }
+}
+
+/// `K%e`, `K%e%m` and `K//e%m`.
+pub fn sieve(workshop: &mut Workshop, endings: &Endings, keys: &[Term]) {
+    let Some(remainder) = workshop.first_of(REMAINDERS) else { return };
+    let quotient = workshop.first_of(QUOTIENTS);
+    let grammar = workshop.problem.grammar;
+    let bits = grammar.syntax.constants.divided.unwrap_or(grammar.integers.bits).min(62);
+    let greatest = grammar.max_literal.unwrap_or(i64::MAX).min((1 << bits) - 1);
+    let share = 64 * workshop.effort.isqrt();
+    // A truncated remainder does not depend on the sign of its divisor.
+    let divides = |it: &i64| *it > 0 || *it < 0 && remainder == Operation::TruncatedRemainder;
+    for key in keys.iter().filter(|key| key.values.iter().all(divides)) {
+        let quotient = quotient.filter(|_| key.values.iter().all(|&it| it > 0));
+        for ending in endings.all.iter().rev().take(1).chain(endings.all.iter().take(3)) {
+            let ways = [(remainder, false), (remainder, true)].into_iter();
+            for (operation, is_reduced) in ways.chain(quotient.map(|it| (it, true))) {
+                let term = |workshop: &Workshop, constant: i64, values| {
+                    let literal = workshop.constant(&(constant as u64).into())?;
+                    let mut term = workshop.write(operation, &[&literal, key], values)?;
+                    if is_reduced {
+                        term = workshop.with(&term, remainder, ending.modulus)?;
+                    }
+                    workshop.fit(ending.wrap.term(workshop, term)?, grammar.root)
+                };
+                let modulus = if is_reduced { ending.modulus } else { i64::MAX };
+                let rows: Vec<Congruence> = (key.values.iter().zip(&ending.rests))
+                    .map(|(value, allowed)| (value.saturating_abs(), allowed))
+                    .map(|(value, allowed)| match operation == remainder {
+                        true => Congruence { divisor: 1, period: value, modulus, allowed },
+                        false => Congruence { divisor: value, period: modulus, modulus, allowed },
+                    })
+                    .collect();
+                if !workshop.spend(256) {
+                    return;
+                }
+                let Some(blank) = term(workshop, 1, vec![0; rows.len()]) else { continue };
+                let room = (workshop.room + 1).saturating_sub(blank.text.len());
+                let limit = greatest.min(10i64.saturating_pow(room.min(19) as u32) - 1);
+                let mut wheel = Wheel::new(&rows, limit, share.min(workshop.effort));
+                let before = wheel.effort;
+                wheel.turn(0, 0);
+                workshop.spend(before - wheel.effort);
+                if let Some(constant) = wheel.found {
+                    let values = rows.iter().map(|row| row.value(constant)).collect();
+                    workshop.offer(term(workshop, constant, values));
+                }
+            }
+        }
+    }
+}
+
+/// Meets the rows one by one. Once K meets some, adding the least common multiple of their
+/// periods keeps them met, so the next row tries only those steps.
+struct Wheel<'a> {
+    /// Each row, with the step that the rows before it leave, and how many steps differ for it.
+    rows: Vec<(Congruence<'a>, i64, i64)>,
+    limit: i64,
+    effort: usize,
+    found: Option<i64>,
+}
+
+impl<'a> Wheel<'a> {
+    fn new(rows: &[Congruence<'a>], limit: i64, effort: usize) -> Self {
+        let period = |row: &Congruence| row.divisor.saturating_mul(row.period);
+        let mut rows = rows.to_vec();
+        rows.sort_by_key(period);
+        let mut step: i64 = 1;
+        let with_steps = |row: Congruence<'a>| {
+            let steps = period(&row) / gcd(step as u64, period(&row) as u64) as i64;
+            let this = (row, step, steps);
+            step = step.saturating_mul(steps);
+            this
+        };
+        Self { rows: rows.into_iter().map(with_steps).collect(), limit, effort, found: None }
+    }
+
+    fn turn(&mut self, at: usize, mut constant: i64) {
+        let Some(&(row, step, steps)) = self.rows.get(at) else {
+            self.found = Some(constant);
+            self.limit = 10i64.pow(digits(constant) as u32 - 1) - 1 - i64::from(constant == 0);
+            return;
+        };
+        for _ in 0..steps {
+            if constant > self.limit || self.effort == 0 {
+                return;
+            }
+            self.effort -= 1;
+            if row.allowed.contains(row.value(constant)) {
+                self.turn(at + 1, constant);
+            }
+            constant = constant.saturating_add(step);
+        }
+    }
+}

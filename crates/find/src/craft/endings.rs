@@ -1,0 +1,159 @@
+//! The last steps of a crafted answer, which turn a small number into the goal: for the lengths
+//! of the months, `_%4+28` or `28|_&3`.
+
+use super::term::{Term, Workshop};
+use crate::operation::{Integers, Operation};
+use crate::table::Allowed;
+
+/// The small numbers that wraps are tried on.
+const SMALL: i64 = 32;
+const MOST_ENDINGS: usize = 8;
+const BITS_IN_A_DIGIT: f64 = std::f64::consts::LOG2_10;
+
+/// Operators with a literal, from the inside out. `true` puts the literal first.
+#[derive(Clone, Debug, Default)]
+pub struct Wrap(pub Vec<(Operation, i64, bool)>);
+
+/// A remainder or a mask, and a wrap about it.
+pub struct Ending {
+    pub modulus: i64,
+    pub wrap: Wrap,
+    /// For each row, the remainders that give its goal.
+    pub rests: Vec<Allowed>,
+}
+
+pub struct Endings {
+    /// Each row's goal, with one value chosen for each class.
+    pub targets: Vec<Allowed>,
+    /// Rows with the same target have the same label. A row that allows anything has none.
+    pub labels: Vec<Option<usize>>,
+    /// The most promising first.
+    pub all: Vec<Ending>,
+}
+
+impl Wrap {
+    pub fn value(&self, integers: Integers, value: i64) -> Option<i64> {
+        self.0.iter().try_fold(value, |value, &(operation, literal, is_first)| {
+            integers
+                .apply(operation, if is_first { [literal, value, 0] } else { [value, literal, 0] })
+        })
+    }
+
+    pub fn term(&self, workshop: &Workshop, term: Term) -> Option<Term> {
+        self.0.iter().try_fold(term, |term, &(operation, literal, is_first)| match is_first {
+            true => workshop.join(operation, &[&workshop.literal(literal)?, &term]),
+            false => workshop.with(&term, operation, literal),
+        })
+    }
+
+    pub fn length(&self) -> usize {
+        self.0.iter().map(|&(_, literal, _)| 1 + digits(literal)).sum()
+    }
+
+    /// Multiplies and then adds, leaving out a step that would do nothing.
+    pub fn line(slope: i64, offset: i64) -> Self {
+        let multiply = (slope != 1).then_some((Operation::Multiply, slope, false));
+        let add = if offset < 0 { Operation::Subtract } else { Operation::Add };
+        let add = (offset != 0).then_some((add, offset.saturating_abs(), false));
+        Self(multiply.into_iter().chain(add).collect())
+    }
+}
+
+pub fn digits(value: i64) -> usize {
+    value.unsigned_abs().max(1).ilog10() as usize + 1 + usize::from(value < 0)
+}
+
+pub fn gcd(a: u64, b: u64) -> u64 {
+    if b == 0 { a } else { gcd(b, a % b) }
+}
+
+impl Endings {
+    /// Nothing, if no values can be chosen for the classes.
+    pub fn new(workshop: &Workshop) -> Option<Self> {
+        let targets = workshop.problem.table.pinned()?;
+        let mut goals: Vec<&Allowed> = Vec::new();
+        let mut label = |target| {
+            goals.iter().position(|goal| *goal == target).unwrap_or_else(|| {
+                goals.push(target);
+                goals.len() - 1
+            })
+        };
+        let labels: Vec<_> =
+            targets.iter().map(|it| (*it != Allowed::any()).then(|| label(it))).collect();
+        let mut all = small_endings(workshop, &goals, &labels);
+        all.extend(linear_ending(&targets));
+        Some(Self { targets, labels, all })
+    }
+
+    /// How many different goals there are.
+    pub fn goals(&self) -> usize {
+        self.labels.iter().flatten().max().map_or(1, |last| last + 1)
+    }
+}
+
+/// The ending that suits goals of any size.
+fn linear_ending(targets: &[Allowed]) -> Option<Ending> {
+    let value = |target: &Allowed| target.members().next().filter(|_| *target != Allowed::any());
+    let values = targets.iter().filter_map(value);
+    let (least, most) = (values.clone().min()?, values.clone().max()?);
+    let range = most.checked_sub(least).filter(|range| range >> 62 == 0)?;
+    let slope = values.fold(0, |slope, value| gcd(slope, value.abs_diff(least))).max(1) as i64;
+    let rest =
+        |target| value(target).map_or(Allowed::any(), |it| Allowed::only((it - least) / slope));
+    let rests = targets.iter().map(rest).collect();
+    Some(Ending { modulus: range / slope + 1, wrap: Wrap::line(slope, least), rests })
+}
+
+/// The endings that leave the fewest bits to luck, for their length.
+fn small_endings(workshop: &Workshop, goals: &[&Allowed], labels: &[Option<usize>]) -> Vec<Ending> {
+    use Operation::*;
+    let grammar = workshop.problem.grammar;
+    let steps =
+        [(Add, false), (Subtract, false), (Subtract, true), (BitOr, false), (BitXor, false)];
+    let steps =
+        steps.into_iter().filter(|(operation, _)| workshop.first_of([*operation]).is_some());
+    let wraps = steps.flat_map(|(operation, is_first)| {
+        (1..=grammar.small_literal.min(99)).map(move |it| Wrap(vec![(operation, it, is_first)]))
+    });
+    let mut counts = vec![0.0; goals.len()];
+    labels.iter().flatten().for_each(|&label| counts[label] += 1.0);
+    let mut scored = Vec::new();
+    for wrap in [Wrap::default()].into_iter().chain(wraps) {
+        let values: Vec<_> = (0..SMALL).map(|it| wrap.value(grammar.integers, it)).collect();
+        let meeting = |goal: &&Allowed| {
+            let is_met = values.iter().rev().map(|it| it.is_some_and(|it| goal.contains(it)));
+            Some(is_met.fold(0u64, |bits, is_met| bits << 1 | u64::from(is_met)))
+                .filter(|&it| it != 0)
+        };
+        let Some(sets) = goals.iter().map(meeting).collect::<Option<Vec<u64>>>() else { continue };
+        let least = sets.iter().map(|set| set.trailing_zeros() + 1).max().unwrap_or(0).max(2);
+        let mut moduli = vec![least, least + 1, least.next_power_of_two()];
+        moduli.retain(|&modulus| i64::from(modulus) <= SMALL);
+        moduli.sort_unstable();
+        moduli.dedup();
+        for modulus in moduli {
+            let odds = |set: &u64| {
+                f64::from(modulus) / f64::from((set & ((1 << modulus) - 1)).count_ones())
+            };
+            let luck: f64 =
+                sets.iter().zip(&counts).map(|(set, rows)| rows * odds(set).log2()).sum();
+            let length = wrap.length() + digits(modulus.into());
+            scored.push((
+                luck + BITS_IN_A_DIGIT * length as f64,
+                modulus,
+                wrap.clone(),
+                sets.clone(),
+            ));
+        }
+    }
+    scored.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let ending = |(_, modulus, wrap, sets): (f64, u32, Wrap, Vec<u64>)| {
+        let modulus = i64::from(modulus);
+        let rests = |label: usize| {
+            Allowed::new((0..modulus).filter(|it| sets[label] >> it & 1 == 1).map(|it| (it, it)))
+        };
+        let rests = labels.iter().map(|label| label.map_or(Allowed::any(), rests)).collect();
+        Ending { modulus, wrap, rests }
+    };
+    scored.into_iter().take(MOST_ENDINGS).map(ending).collect()
+}

@@ -1,0 +1,186 @@
+//! Keys: expressions that tell apart the rows with different goals, and so may index something.
+//!
+//! They are short stored expressions, and chains of remainders such as `n%83%17`, which bring
+//! large inputs down to a small range and sometimes all the way to the goal.
+
+use super::endings::{Endings, Wrap, digits};
+use super::term::{Term, Workshop};
+use crate::level::{Id, Recipe};
+use crate::need::modulo;
+use crate::operation::Operation;
+use crate::shape::{Slot, mark};
+use crate::syntax::Type;
+
+/// The widest range of a chain that is kept as a key.
+const WIDEST: i64 = 4096;
+const LONGEST_CHAIN: usize = 3;
+
+/// Notes which label has which value, in a table that is never cleared.
+struct Claims<'a> {
+    labels: &'a [Option<usize>],
+    slots: Vec<(u32, i64, usize)>,
+    round: u32,
+}
+
+impl Claims<'_> {
+    /// How many rows go by before two with different labels have the same value.
+    fn clash(&mut self, value: impl Fn(usize) -> i64) -> Option<usize> {
+        self.round += 1;
+        let size = self.slots.len();
+        self.labels.iter().enumerate().position(|(row, label)| {
+            let Some(label) = *label else { return false };
+            let value = value(row);
+            let mut at = ((value as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as usize;
+            loop {
+                match &mut self.slots[at & (size - 1)] {
+                    slot if slot.0 != self.round => break *slot = (self.round, value, label),
+                    slot if slot.1 == value => return slot.2 != label,
+                    _ => at += 1,
+                }
+            }
+            false
+        })
+    }
+}
+
+/// Keys, the shortest first, with half of the effort for each kind.
+pub fn collect(workshop: &mut Workshop, endings: &Endings) -> Vec<Term> {
+    let slots = vec![(0, 0, 0); (4 * endings.labels.len()).next_power_of_two()];
+    let mut claims = Claims { labels: &endings.labels, slots, round: 0 };
+    let effort = workshop.effort;
+    let mut keys = stored(workshop, &mut claims, effort / 2);
+    let variables = (0..workshop.problem.grammar.variables.len()).map(|it| workshop.variable(it));
+    let plain: Vec<Term> = variables.chain(combined(workshop)).collect();
+    let from_zero = plain.iter().filter_map(|key| {
+        Wrap::line(1, -*key.values.iter().min().filter(|&&least| least != 0)?)
+            .term(workshop, key.clone())
+    });
+    let extra = from_zero.chain(combined(workshop));
+    keys.extend(extra.filter(|key| claims.clash(|row| key.values[row]).is_none()));
+    keys.sort_by_key(|key| key.text.len());
+
+    let mut chains = Chains { claims, endings, narrowest: [WIDEST; 32], found: Vec::new() };
+    let seeds = keys.len().min(1 + effort.isqrt() / 64);
+    for seed in &keys[..seeds] {
+        for depth in 1..=LONGEST_CHAIN {
+            workshop.effort = effort / (2 * LONGEST_CHAIN * seeds);
+            chains.extend(workshop, seed, &seed.values, &mut Vec::new(), depth);
+        }
+    }
+    keys.extend(chains.found);
+    keys.sort_by_key(|key| key.text.len());
+    keys
+}
+
+fn stored(workshop: &Workshop, claims: &mut Claims, effort: usize) -> Vec<Term> {
+    use Operation::*;
+    let (bank, grammar) = (workshop.bank, workshop.problem.grammar);
+    let slot = Slot::new(0, Type::Integer).without(mark::CONSTANT);
+    // The others may give a boolean, which not every language takes as an index.
+    let is_number = |recipe| match recipe {
+        Recipe::Form(form, _) => {
+            let operation = grammar.forms[usize::from(form)].operation;
+            operation.few_results().is_none()
+                && !matches!(operation, Identity | OrElse | AndThen | IfThenElse | ThenIfElse)
+        }
+        _ => true,
+    };
+    let levels = bank.levels.iter().enumerate().take(workshop.room.saturating_sub(3)).skip(1);
+    let ids = levels.flat_map(|(length, level)| {
+        let numbers = level.fitting(slot).filter(|&index| is_number(level.recipes[index]));
+        numbers.map(move |index| Id::new(length, index))
+    });
+    let rows = claims.labels.len();
+    ids.take(4 + effort / 8)
+        .filter(|&id| claims.clash(|row| bank.values(id)[row]).is_none())
+        .take((4 + effort / 64).min((1 << 20) / (rows + 16)))
+        .map(|id| workshop.stored(id))
+        .collect()
+}
+
+/// Several variables as the digits of one number.
+fn combined(workshop: &Workshop) -> Option<Term> {
+    let count = workshop.problem.grammar.variables.len();
+    (1..count)
+        .try_fold(workshop.variable(0), |high, index| {
+            let low = workshop.variable(index);
+            let base =
+                low.values.iter().max()?.checked_sub(*low.values.iter().min()?)?.checked_add(1)?;
+            workshop
+                .join(Operation::Add, &[&workshop.with(&high, Operation::Multiply, base)?, &low])
+        })
+        .filter(|_| count > 1)
+}
+
+struct Chains<'a> {
+    claims: Claims<'a>,
+    endings: &'a Endings,
+    /// For each length, the least range of a chain that is no longer.
+    narrowest: [i64; 32],
+    found: Vec<Term>,
+}
+
+impl Chains<'_> {
+    /// Tries `depth` more remainders after those of `moduli`, which gave `values`.
+    fn extend(
+        &mut self,
+        workshop: &mut Workshop,
+        seed: &Term,
+        values: &[i64],
+        moduli: &mut Vec<i64>,
+        depth: usize,
+    ) {
+        let length = seed.text.len() + moduli.iter().map(|&it| 1 + digits(it)).sum::<usize>();
+        let greatest = values.iter().map(|it| it.saturating_abs()).max().unwrap_or(0);
+        let most = greatest.min(workshop.problem.grammar.max_literal.unwrap_or(i64::MAX));
+        for modulus in self.endings.goals() as i64..=most {
+            let length = length + 1 + digits(modulus);
+            let clash = self.claims.clash(|row| modulo(values[row], modulus));
+            if length > workshop.room || !workshop.spend(2 + clash.unwrap_or(2 * values.len())) {
+                return;
+            }
+            if clash.is_some() {
+                continue;
+            }
+            let rests: Vec<i64> = values.iter().map(|&it| modulo(it, modulus)).collect();
+            moduli.push(modulus);
+            if depth > 1 {
+                self.extend(workshop, seed, &rests, moduli, depth - 1);
+            } else {
+                self.consider(workshop, seed, &rests, moduli, length);
+            }
+            moduli.pop();
+        }
+    }
+
+    fn consider(
+        &mut self,
+        workshop: &mut Workshop,
+        seed: &Term,
+        rests: &[i64],
+        moduli: &[i64],
+        length: usize,
+    ) {
+        let term = |workshop: &Workshop| {
+            let remainder =
+                workshop.first_of([Operation::FloorRemainder, Operation::TruncatedRemainder])?;
+            moduli.iter().try_fold(seed.clone(), |term, &it| workshop.with(&term, remainder, it))
+        };
+        if workshop.problem.table.accepts(&mut Vec::new(), |row| Some(rests[row])) {
+            workshop.offer(term(workshop));
+        }
+        for ending in &self.endings.all {
+            if rests.iter().zip(&ending.rests).all(|(&rest, allowed)| allowed.contains(rest)) {
+                workshop.offer(term(workshop).and_then(|it| ending.wrap.term(workshop, it)));
+            }
+        }
+        let range = rests.iter().max().map_or(0, |most| most + 1);
+        // Where remainders keep their sign, the chain may have other values than these.
+        if self.narrowest.get(length).is_some_and(|&narrowest| range < narrowest)
+            && let Some(term) = term(workshop).filter(|term| term.values == rests)
+        {
+            self.narrowest[length..].iter_mut().for_each(|it| *it = range.min(*it));
+            self.found.push(term);
+        }
+    }
+}

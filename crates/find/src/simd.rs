@@ -1,0 +1,172 @@
+//! The two inner loops, for each instruction set. The best one is chosen at run time.
+
+use pulp::Arch;
+
+/// One byte for each of 64 expressions.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub struct Block(pub [u8; 64]);
+
+/// A block's number, and a bit for each of its expressions that is still in the running.
+#[derive(Clone, Copy)]
+pub struct Live {
+    pub block: usize,
+    pub bits: u64,
+}
+
+/// A set of bytes, one bit for each.
+pub type ByteSet = [u128; 2];
+
+#[derive(Clone, Copy, Debug)]
+pub struct Instructions(Arch);
+
+/// How a block stores a byte: with the number of its byte in a [`ByteSet`] in the low four bits
+/// and the highest, where a shuffle looks for it, and the number of its bit in the other three.
+#[inline(always)]
+pub fn stored(byte: u8) -> u8 {
+    byte >> 3 & 15 | (byte & 7) << 4 | byte & 128
+}
+
+impl Instructions {
+    pub fn best() -> Self {
+        Self(Arch::new())
+    }
+
+    /// Every set that this machine has.
+    #[cfg(test)]
+    pub fn all() -> Vec<Self> {
+        let mut all = vec![Self(Arch::Scalar), Self::best()];
+        #[cfg(target_arch = "x86_64")]
+        all.extend(pulp::x86::V3::try_new().map(|it| Self(Arch::V3(it))));
+        all
+    }
+
+    /// Keeps the expressions whose byte is in the set.
+    pub fn keep(self, column: &[Block], set: ByteSet, live: &mut Vec<Live>) {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Arch::V4(simd) => simd.vectorize(
+                #[inline(always)]
+                || x86::keep_avx512(simd, column, set, live),
+            ),
+            #[cfg(target_arch = "x86_64")]
+            Arch::V3(simd) => simd.vectorize(
+                #[inline(always)]
+                || x86::keep_avx2(simd, column, set, live),
+            ),
+            _ => {
+                let bytes = set.map(u128::to_le_bytes);
+                let has =
+                    |it: u8| bytes[usize::from(it >> 7)][usize::from(it & 15)] >> (it >> 4 & 7);
+                narrow(live, |Live { block, bits }| {
+                    let members = ones(bits).filter(|&at| has(column[block].0[at]) & 1 == 1);
+                    members.fold(0, |bits, at| bits | 1 << at)
+                });
+            }
+        }
+    }
+
+    /// The remainders of whole numbers below 2^50 in size.
+    pub fn remainders(self, values: &[[f64; 64]], period: u8) -> Vec<Block> {
+        /// Adding this rounds a small number, and leaves it in the low bits.
+        const ROUNDER: f64 = (3u64 << 51) as f64;
+        let (period, reciprocal) = (f64::from(period), 1.0 / f64::from(period));
+        let mut blocks = vec![Block([0; 64]); values.len()];
+        self.0.dispatch(
+            #[inline(always)]
+            || {
+                for (block, values) in blocks.iter_mut().zip(values) {
+                    for (byte, value) in block.0.iter_mut().zip(values) {
+                        let rest = value - (value * reciprocal + ROUNDER - ROUNDER) * period;
+                        let rest = rest + if rest < 0.0 { period } else { 0.0 };
+                        *byte = stored((rest + ROUNDER).to_bits() as u8);
+                    }
+                }
+            },
+        );
+        blocks
+    }
+}
+
+/// The positions of the set bits.
+#[inline(always)]
+pub fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let at = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        at
+    })
+}
+
+/// Clears the bits that `passes` does not give, and drops the blocks left empty, with no branch.
+#[inline(always)]
+pub fn narrow(live: &mut Vec<Live>, passes: impl Fn(Live) -> u64) {
+    let (all, mut kept) = (&mut live[..], 0);
+    for index in 0..all.len() {
+        let bits = all[index].bits & passes(all[index]);
+        all[kept] = Live { bits, ..all[index] };
+        kept += usize::from(bits != 0);
+    }
+    live.truncate(kept);
+}
+
+#[cfg(target_arch = "x86_64")]
+mod x86 {
+    use pulp::cast;
+    use pulp::x86::{V3, V4};
+
+    use crate::simd::{Block, ByteSet, Live, narrow};
+
+    /// Byte `i` has bit `i % 8` set.
+    const BITS: u64 = 0x8040_2010_0804_0201;
+
+    // A shuffle gives zero where the highest bit of an index is set, so each half of the set
+    // answers for its own bytes alone.
+
+    #[inline(always)]
+    pub fn keep_avx512(simd: V4, column: &[Block], set: ByteSet, live: &mut Vec<Live>) {
+        let (f, bw) = (simd.avx512f, simd.avx512bw);
+        let (low, high) = (cast([set[0]; 4]), cast([set[1]; 4]));
+        narrow(
+            live,
+            #[inline(always)]
+            |Live { block, .. }| {
+                let bytes = cast(column[block].0);
+                let flipped = f._mm512_xor_si512(bytes, cast([0x80u8; 64]));
+                let found = f._mm512_or_si512(
+                    bw._mm512_shuffle_epi8(low, bytes),
+                    bw._mm512_shuffle_epi8(high, flipped),
+                );
+                let place = f._mm512_and_si512(bw._mm512_srli_epi16::<4>(bytes), cast([7u8; 64]));
+                bw._mm512_test_epi8_mask(found, bw._mm512_shuffle_epi8(cast([BITS; 8]), place))
+            },
+        );
+    }
+
+    #[inline(always)]
+    pub fn keep_avx2(simd: V3, column: &[Block], set: ByteSet, live: &mut Vec<Live>) {
+        let v = simd.avx2;
+        let (low, high) = (cast([set[0]; 2]), cast([set[1]; 2]));
+        narrow(
+            live,
+            #[inline(always)]
+            |Live { block, .. }| {
+                let mut bits = 0;
+                for half in cast::<_, [[u8; 32]; 2]>(column[block].0).into_iter().rev() {
+                    let bytes = cast(half);
+                    let flipped = v._mm256_xor_si256(bytes, cast([0x80u8; 32]));
+                    let found = v._mm256_or_si256(
+                        v._mm256_shuffle_epi8(low, bytes),
+                        v._mm256_shuffle_epi8(high, flipped),
+                    );
+                    let place =
+                        v._mm256_and_si256(v._mm256_srli_epi16::<4>(bytes), cast([7u8; 32]));
+                    let bit = v._mm256_shuffle_epi8(cast([BITS; 4]), place);
+                    let members = v._mm256_cmpeq_epi8(v._mm256_and_si256(found, bit), bit);
+                    bits = bits << 32 | u64::from(v._mm256_movemask_epi8(members) as u32);
+                }
+                bits
+            },
+        );
+    }
+}

@@ -1,0 +1,214 @@
+//! A language's `pack.toml`: its wrappers, and packing and unpacking with them.
+
+use anyhow::{Context, Result, bail, ensure};
+use caddie_judge::entry::{Metric, SOURCE_LIMIT};
+use caddie_lang::syntax::{Grammar, GrammarFile, Mark};
+use caddie_lang::table::{Language, embedded};
+use caddie_lang::{files, text};
+use rayon::prelude::*;
+use regex::bytes::Regex;
+use serde::Deserialize;
+
+use super::anneal::{Annealer, Effort, Wrapper};
+use super::chars::CharPacker;
+use super::deflate::quick_bits;
+use super::layout::{self, Spacing};
+use super::literal::Strings;
+use super::spelling::{Spelled, Spellings};
+use super::unpack::Unpackers;
+
+const LARGEST_SOURCE: usize = 256 << 10;
+const MOST_LAYERS: usize = 8;
+
+#[derive(Deserialize)]
+#[serde(try_from = "String")]
+struct Pattern(Regex);
+
+impl TryFrom<String> for Pattern {
+    type Error = regex::Error;
+
+    fn try_from(pattern: String) -> Result<Self, Self::Error> {
+        Regex::new(&pattern).map(Self)
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Packers {
+    languages: Vec<String>,
+    strings: Strings,
+    /// A source that matches is an expression, and its wrapper must give its value.
+    expression: Option<Expression>,
+    /// What does not work inside a wrapper.
+    #[serde(default)]
+    obstacles: Vec<Obstacle>,
+    bytes: Option<BytePacker>,
+    #[serde(default)]
+    chars: Vec<CharPacker>,
+    unpack: Unpackers,
+    #[serde(skip)]
+    marks: &'static str,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Expression {
+    pattern: Pattern,
+    /// The word of each wrapper to replace, and the word to put there.
+    replace: (String, String),
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Obstacle {
+    pattern: Pattern,
+    reason: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct BytePacker {
+    /// The longest text that each wrapper takes, and the wrapper.
+    templates: Vec<(usize, String)>,
+    grammar: GrammarFile,
+    keep_space: Pattern,
+    drop_space: Pattern,
+}
+
+struct Templates(Vec<(usize, String)>);
+
+impl Wrapper for Templates {
+    fn around(&self, spelled: &Spelled) -> [Vec<u8>; 2] {
+        let fitting = self.0.iter().find(|(most, _)| spelled.text.len() <= *most).or(self.0.last());
+        let (head, tail) = fitting.and_then(|it| it.1.split_once("{literal}")).unwrap_or_default();
+        [head.replace("{imports}", &String::from_utf8_lossy(&spelled.imports)).into(), tail.into()]
+    }
+}
+
+impl Packers {
+    fn all() -> impl Iterator<Item = Result<Self>> {
+        embedded::matching("*/pack.toml").map(|(path, text)| {
+            let packers = toml::from_slice(text).context(path)?;
+            let marks = embedded::matching(&path.replace("pack.toml", "syntax.scm")).next();
+            Ok(Self { marks: str::from_utf8(marks.map_or(b"", |it| it.1))?, ..packers })
+        })
+    }
+
+    /// The packers of a language, which must have one for this metric.
+    pub fn of(language: &Language, metric: Metric) -> Result<Self> {
+        let mut all = Self::all().collect::<Result<Vec<_>>>()?;
+        let is_own = |it: &Self| it.languages.contains(&language.name);
+        let hint = if all.iter().any(is_own) {
+            "; for a score in characters, add --count chars"
+        } else {
+            ""
+        };
+        all.retain(|it| metric == Metric::Chars || it.bytes.is_some());
+        let known = all.iter().flat_map(|it| it.languages.clone()).collect::<Vec<_>>().join(", ");
+        all.into_iter().find(is_own).with_context(|| {
+            let (noun, title) = (metric.noun(), text::escape(&language.title));
+            format!("no packer saves {noun}s in {title}\n  there is one for {known}{hint}")
+        })
+    }
+
+    /// The shortest packing that it finds, which may be longer than the source. `entry` is the
+    /// function that a judge calls, if that is known.
+    pub fn pack(
+        &self,
+        source: &[u8],
+        metric: Metric,
+        entry: Option<&str>,
+        effort: &Effort,
+    ) -> Result<Vec<u8>> {
+        let source = &with_plain_line_ends(source)[..];
+        ensure!(
+            source.len() <= LARGEST_SOURCE,
+            "the source is larger than the limit of {} KiB",
+            LARGEST_SOURCE >> 10
+        );
+        if let Some(obstacle) = self.obstacles.iter().find(|it| it.pattern.0.is_match(source)) {
+            bail!("cannot pack this source: {}", obstacle.reason);
+        }
+        match (metric, &self.bytes) {
+            (Metric::Bytes, Some(packer)) => self.compress(packer, source, entry, effort),
+            _ => self.pack_chars(source),
+        }
+    }
+
+    /// About how many bytes the source would be packed to, in a fraction of a millisecond.
+    pub fn estimate(&self, source: &[u8]) -> Option<usize> {
+        let wrapper = &self.bytes.as_ref()?.templates.first()?.1;
+        let overhead = wrapper.replace("{imports}", "").replace("{literal}", "''").len();
+        Some(overhead + quick_bits(source).div_ceil(8) as usize)
+    }
+
+    fn adapt(&self, wrapper: &str, source: &[u8]) -> String {
+        match self.expression.as_ref().filter(|it| it.pattern.0.is_match(source)) {
+            Some(Expression { replace: (old, new), .. }) => wrapper.replacen(old, new, 1),
+            None => wrapper.into(),
+        }
+    }
+
+    fn pack_chars(&self, source: &[u8]) -> Result<Vec<u8>> {
+        let packings = self.chars.iter().filter_map(|packer| packer.pack(source));
+        if let Some(shortest) = packings.min_by_key(|it| it.chars().count()) {
+            return Ok(self.adapt(&shortest, source).into());
+        }
+        let before = source.split(|&byte| !byte.is_ascii() || byte == 0).next().unwrap_or_default();
+        let column = before.iter().rev().take_while(|&&byte| byte != b'\n').count() + 1;
+        let line = before.iter().filter(|&&byte| byte == b'\n').count() + 1;
+        bail!(
+            "line {line}, column {column}: only ASCII characters other than NUL can be packed\n  \
+             write this one as an escape"
+        )
+    }
+
+    fn compress(
+        &self,
+        packer: &BytePacker,
+        source: &[u8],
+        entry: Option<&str>,
+        effort: &Effort,
+    ) -> Result<Vec<u8>> {
+        let grammar = Grammar::new(packer.grammar, self.marks)?;
+        let tree = grammar.parse(source);
+        let spacing = Spacing { keep: &packer.keep_space.0, drop: &packer.drop_space.0 };
+        let spellings = match tree.filter(|tree| !tree.has(Mark::Verbatim)) {
+            Some(tree) => layout::spellings(&tree, entry.map(str::as_bytes), spacing),
+            None => Spellings::verbatim(source),
+        };
+        let templates = packer.templates.iter().map(|(most, it)| (*most, self.adapt(it, source)));
+        let (wrapper, quotings) = (Templates(templates.collect()), self.strings.quotings());
+        let search = |thread: usize| {
+            let seed = effort.seed.wrapping_add(thread as u64);
+            Annealer::new(&spellings, &wrapper, &quotings, seed).run(effort, source.len())
+        };
+        let files = (0..effort.threads).into_par_iter().map(search);
+        files.min_by_key(Vec::len).context("a search needs a thread")
+    }
+}
+
+/// Each of these languages skips a BOM and reads CRLF as LF in a file, but not always in a string
+/// that it evaluates.
+fn with_plain_line_ends(source: &[u8]) -> Vec<u8> {
+    let lines = files::without_bom(source).split(|&byte| byte == b'\n');
+    let mut lines: Vec<_> = lines.map(|line| line.strip_suffix(b"\r").unwrap_or(line)).collect();
+    while lines.pop_if(|line| line.is_empty()).is_some() {}
+    lines.join(&b'\n')
+}
+
+/// The source inside all its layers of packing, or `None` if it has none that is known. No two
+/// languages have the same wrapper, so the language is not needed.
+pub fn unpack(source: &[u8]) -> Result<Option<Vec<u8>>> {
+    let (all, mut inner) = (Packers::all().collect::<Result<Vec<_>>>()?, None::<Vec<u8>>);
+    for _ in 0..MOST_LAYERS {
+        let outer = files::without_bom(inner.as_deref().unwrap_or(source));
+        // What is larger than any source is not a packed one.
+        let mut known = all.iter().filter(|_| outer.len() as u64 <= SOURCE_LIMIT);
+        match known.find_map(|it| it.unpack.unpack(&it.strings, outer).transpose()) {
+            Some(next) => inner = Some(next?),
+            None => break,
+        }
+    }
+    Ok(inner)
+}

@@ -1,0 +1,183 @@
+//! The candidates that the search has passed through, so that a wrong step can be taken back.
+
+use std::time::Instant;
+
+use anyhow::Result;
+use caddie_judge::judge::Candidate;
+
+use super::edit::Edit;
+use super::filter::Filter;
+use super::task::Task;
+
+/// How many wrong steps one repair takes out before it gives up the savings after the next.
+const MOST_REPLAYS: usize = 3;
+
+#[derive(Clone)]
+pub struct Step {
+    pub answer: Candidate,
+    pub size: usize,
+}
+
+/// It starts with the original, which is never taken back.
+pub struct History {
+    steps: Vec<Step>,
+    /// The search is held only against the steps from this one on.
+    branch: usize,
+}
+
+impl History {
+    pub fn new(original: Step) -> Self {
+        Self { steps: vec![original], branch: 0 }
+    }
+
+    pub fn first(&self) -> &Step {
+        &self.steps[0]
+    }
+
+    pub fn last(&self) -> &Step {
+        &self.steps[self.steps()]
+    }
+
+    pub fn steps(&self) -> usize {
+        self.steps.len() - 1
+    }
+
+    pub fn push(&mut self, step: Step) {
+        self.steps.push(step);
+    }
+
+    /// Starts afresh from the last step, even if earlier ones were shorter.
+    pub fn branch(&mut self) {
+        self.branch = self.steps();
+    }
+
+    pub fn forget_branch(&mut self) {
+        self.branch = 0;
+    }
+
+    /// The least size on the current branch.
+    pub fn least(&self) -> usize {
+        let branch = &self.steps[self.branch.min(self.steps())..];
+        branch.iter().map(|step| step.size).min().unwrap_or_default()
+    }
+
+    /// The earliest of the shortest candidates, which has the fewest idle changes.
+    pub fn best(&self) -> &Step {
+        self.steps.iter().min_by_key(|step| step.size).unwrap_or(self.first())
+    }
+
+    /// The steps that were shorter than all before them.
+    pub fn records(&self) -> Vec<&Step> {
+        let mut least = self.first().size;
+        let is_record = |step: &&Step| {
+            let before = least;
+            least = least.min(step.size);
+            least < before
+        };
+        self.steps.iter().filter(is_record).collect()
+    }
+
+    /// Goes back to the latest of the shortest candidates on the current branch.
+    pub fn drop_detour(&mut self) {
+        let least = self.least();
+        while self.steps.pop_if(|step| step.size > least).is_some() {}
+    }
+
+    /// Goes back to the best step.
+    pub fn settle(&mut self) {
+        let least = self.best().size;
+        self.steps.truncate(1 + self.steps.iter().take_while(|step| step.size > least).count());
+    }
+
+    pub fn go_back(&mut self, steps: usize) {
+        self.steps.truncate(self.steps.len().saturating_sub(steps).max(1));
+    }
+
+    /// Given that the last candidate is wrong, cuts the history at a step from a right candidate to
+    /// a wrong one, and gives the rest.
+    pub fn cut(
+        &mut self,
+        mut is_right: impl FnMut(&Candidate) -> Result<bool>,
+    ) -> Result<Vec<Step>> {
+        let (mut right, mut wrong) = (0, self.steps().max(1));
+        while wrong - right > 1 {
+            let middle = right.midpoint(wrong);
+            *if is_right(&self.steps[middle].answer)? { &mut right } else { &mut wrong } = middle;
+        }
+        self.branch = self.branch.min(wrong - 1);
+        Ok(self.steps.split_off(wrong))
+    }
+
+    /// Takes back the step that a new killer shows to be wrong, and makes the savings that
+    /// came after it again. It is false if the last candidate survives after all.
+    pub fn repair(&mut self, filter: &mut Filter, task: &Task) -> Result<bool> {
+        if self.steps() == 0 || filter.passes(&self.last().answer)? {
+            return Ok(false);
+        }
+        for _ in 0..MOST_REPLAYS {
+            let lost = self.cut(|answer| filter.passes(answer))?;
+            let kept = self.steps();
+            self.replay(&lost, filter, task)?;
+            if self.steps() == kept || filter.passes(&self.last().answer)? {
+                return Ok(true);
+            }
+        }
+        self.cut(|answer| filter.passes(answer))?;
+        Ok(true)
+    }
+
+    /// Makes the savings between these steps again. Each gets only a glance, as a new
+    /// killer is often a slow one.
+    fn replay(&mut self, lost: &[Step], filter: &mut Filter, task: &Task) -> Result<()> {
+        for (from, to) in
+            lost.iter().zip(lost.iter().skip(1)).filter(|(from, to)| to.size < from.size)
+        {
+            let (from, to, now) = (&from.answer, &to.answer, &self.last().answer);
+            let ours = Edit::between(&from.source, &now.source);
+            let answer = Candidate {
+                source: Edit::between(&from.source, &to.source).after(&ours).apply(&now.source),
+                alphabet: if from.alphabet == to.alphabet { now } else { to }.alphabet.clone(),
+                keeps_newline: now.keeps_newline ^ from.keeps_newline ^ to.keeps_newline,
+            };
+            if let Some(size) = task.size(&answer.source).filter(|&it| it < self.last().size)
+                && filter.passes_the_best(&answer)?
+            {
+                self.push(Step { answer, size });
+            }
+        }
+        Ok(())
+    }
+
+    /// Undoes each difference from the original that saves nothing, for a diff worth reading.
+    pub fn undo_idle_changes(
+        &mut self,
+        filter: &mut Filter,
+        task: &Task,
+        deadline: Instant,
+    ) -> Result<()> {
+        let original = filter.original.clone();
+        let Step { mut answer, size } = self.last().clone();
+        let mut keep_if_sound = |answer: &mut Candidate, undone: Candidate| -> Result<()> {
+            if undone != *answer
+                && Instant::now() < deadline
+                && task.size(&undone.source) == Some(size)
+                && filter.passes(&undone)?
+            {
+                *answer = undone;
+            }
+            Ok(())
+        };
+        // From the end, so that the places of the others stay as they are.
+        for splice in Edit::between(&answer.source, &original.source).splices().iter().rev() {
+            let source = Edit::new([splice.clone()]).apply(&answer.source);
+            let undone = Candidate { source, ..answer.clone() };
+            keep_if_sound(&mut answer, undone)?;
+        }
+        let undone = Candidate { alphabet: original.alphabet, ..answer.clone() };
+        keep_if_sound(&mut answer, undone)?;
+        if answer != self.last().answer {
+            self.push(Step { answer, size });
+        }
+        Ok(())
+    }
+}

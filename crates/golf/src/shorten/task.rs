@@ -1,0 +1,72 @@
+//! What a search is asked to do.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Instant;
+
+use caddie_judge::challenge::Challenge;
+use caddie_judge::entry::{Entry, Metric};
+use caddie_judge::judge::{Options, Progress};
+use caddie_judge::run::Host;
+use caddie_lang::table::Language;
+
+use super::idioms::Idioms;
+use super::tree::Rewriter;
+use crate::pack::Packers;
+
+#[derive(Clone, Copy)]
+pub struct Task<'a> {
+    pub host: &'a Host,
+    pub challenge: &'a dyn Challenge,
+    pub entry: &'a Entry,
+    pub language: &'a Language,
+    /// How the original is judged. The seed also drives the search.
+    pub options: &'a Options,
+    pub idioms: &'a Idioms,
+    pub rewriter: Option<&'a Rewriter>,
+    pub metric: Metric,
+    /// If there are any, the result is packed where that is shorter.
+    pub packers: Option<&'a Packers>,
+    pub proposer: Option<&'a [String]>,
+    /// When the result is due. The search also ends after so many candidates, or on an interrupt.
+    pub deadline: Instant,
+    pub tries: Option<usize>,
+    pub interrupt: &'a AtomicBool,
+    /// Whether a handful of stored cases is added to, with the original as the reference.
+    pub makes_up_cases: bool,
+    pub frees_alphabet: bool,
+    pub progress: &'a (dyn Fn(Event) + Sync),
+}
+
+pub enum Event {
+    Judging(Progress),
+    /// The least size so far, which the judge has yet to accept.
+    Searching {
+        size: usize,
+        tried: usize,
+    },
+    Concluding,
+}
+
+impl Task<'_> {
+    pub fn is_interrupted(&self) -> bool {
+        self.interrupt.load(Relaxed)
+    }
+
+    /// What a source counts, or `None` if no file in the encoding would run as it does.
+    pub fn count(&self, source: &[u8], metric: Metric) -> Option<usize> {
+        let counted = self.entry.encoding().encode(source).ok()?;
+        let is_faithful = match self.entry.own_page(self.language) {
+            Some(_) => str::from_utf8(source).is_ok(),
+            None => counted == source,
+        };
+        is_faithful
+            .then(|| if metric == Metric::Bytes { counted.len() } else { metric.count(source) })
+    }
+
+    /// What the search makes least. Packed characters follow the plain count; packed bytes do not.
+    pub fn size(&self, source: &[u8]) -> Option<usize> {
+        let plain = self.count(source, self.metric)?;
+        let packers = self.packers.filter(|_| self.metric == Metric::Bytes);
+        Some(packers.and_then(|it| it.estimate(source)).map_or(plain, |packed| packed.min(plain)))
+    }
+}

@@ -1,0 +1,84 @@
+//! Works out which bytes an answer's author meant, and how they may be counted.
+
+use anyhow::Result;
+use caddie_lang::table::{Languages, embedded};
+use regex::Regex;
+use serde::Deserialize;
+
+use crate::entry::claim::{Claim, Storage};
+use crate::entry::dump;
+use crate::entry::encoding::Encoding;
+use crate::entry::link::Link;
+use crate::entry::size::{Metric, Size};
+use crate::entry::source::table_name;
+
+/// The link that holds the same code as the block. Others are to older or ungolfed versions.
+pub fn own_link<'a>(block: &str, links: impl Iterator<Item = &'a String>) -> Option<Link> {
+    let seen = |code: &str| code.replace(|it: char| it.is_whitespace() || it.is_control(), "");
+    let (shown, dumped) = (seen(block), dump::read(block));
+    links.flat_map(|address| Link::read(address)).find(|link| {
+        seen(&String::from_utf8_lossy(&link.code)) == shown || dumped.as_ref() == Some(&link.code)
+    })
+}
+
+/// The code is the first block. But a block loses tabs and NULs when it is posted, so if
+/// the claim does not fit it, a link or a hex dump that the claim does fit is taken.
+pub fn of(blocks: &[String], link: Option<&Link>, claim: &Claim) -> Vec<u8> {
+    let fits = |code: &Vec<u8>| {
+        let sizes = [Metric::Bytes, Metric::Chars].map(|metric| metric.count(code));
+        sizes.map(Size::from).contains(&claim.source.value().ceil().into())
+    };
+    let block = blocks.first().map(String::as_str).unwrap_or_default();
+    let (posted, dumped) = (Vec::from(block), dump::read(block));
+    let others = blocks.iter().filter_map(|block| dump::read(block));
+    let bare = blocks.iter().filter_map(|block| dump::read_bare(block));
+    let linked = link.map(|link| link.code.clone());
+    let mut readings = [posted.clone()].into_iter().chain(linked).chain(others).chain(bare);
+    readings.find(fits).or(dumped).unwrap_or(posted)
+}
+
+/// The code page of a language that a header or a link names, if all the code is in it.
+pub fn own_page(language: &str, code: &[u8]) -> Option<Encoding> {
+    page_of(language).filter(|page| page.encode(code).is_ok())
+}
+
+/// A dialect or a version has the page of its language, unless it has one of its own.
+fn page_of(language: &str) -> Option<Encoding> {
+    let bare = language.split('(').next().unwrap_or(language).trim();
+    let unversioned = bare.rsplit_once(' ').filter(|(_, last)| {
+        last.trim_start_matches('v').starts_with(|it: char| it.is_ascii_digit())
+    });
+    let names = [language, bare].into_iter().chain(unversioned.map(|(name, _)| name));
+    names.into_iter().find_map(Encoding::of_language)
+}
+
+/// How code may be stored for which neither the post nor the user names an encoding.
+pub fn storage(claim: &Claim) -> Result<Storage> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "kebab-case")]
+    struct Counting {
+        single_byte: Vec<String>,
+        packed: Vec<String>,
+    }
+    let (path, text) = embedded::matching("_shared/counting.toml").next().expect("a built-in file");
+    let Counting { single_byte, packed } = toml::from_slice(text).expect(path);
+    let is_in = |names: &[String]| {
+        let names = Regex::new(&format!("(?i)^(?:{})$", names.join("|"))).expect(path);
+        names.is_match(&claim.language)
+    };
+    let is_unknown = || {
+        let languages = Languages::load()?;
+        anyhow::Ok(languages.named(&table_name(&claim.language, &languages)).is_err())
+    };
+    Ok(match claim.storage {
+        _ if claim.metric == Metric::Chars => Storage::Counted,
+        _ if is_in(&packed) => Storage::Packed,
+        Storage::Counted
+            if !is_in(&single_byte) && page_of(&claim.language).is_none() && !is_unknown()? =>
+        {
+            Storage::Counted
+        }
+        _ if claim.source.whole().is_none() => Storage::Packed,
+        _ => Storage::SingleByte,
+    })
+}

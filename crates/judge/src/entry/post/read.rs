@@ -1,0 +1,156 @@
+//! Finds the answers of a post. Each is a header with a count, and the code and links after it.
+
+use std::path::Path;
+
+use anyhow::{Error, Result};
+use caddie_lang::files::SavedText;
+use caddie_lang::table::Languages;
+use caddie_lang::text;
+
+use super::outline::{self, Part, Title};
+use super::{code, header};
+use crate::entry::claim::{Claim, Storage};
+use crate::entry::link::Link;
+use crate::entry::settings::Settings;
+use crate::entry::size::Metric;
+use crate::entry::source::{Entry, table_name};
+
+const EXAMPLE: &str = "a header reads like `# Python 3, 71 bytes`";
+
+/// The labels of the lines that give an answer's alphabet and function.
+pub const ALPHABET: &str = "Alphabet:";
+pub const FUNCTION: &str = "Function:";
+
+/// An answer's own link comes first or soon after, and each must be unpacked to tell.
+const MOST_LINKS: usize = 8;
+
+/// What stands between one header and the next.
+struct Section {
+    /// The line of the header.
+    line: usize,
+    claim: Claim,
+    settings: Settings,
+    blocks: Vec<String>,
+    links: Vec<String>,
+}
+
+pub fn is_post(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    ["md", "markdown"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+}
+
+/// The answers of a post: at least one. `given` wins over what the post says.
+pub fn read(file: &SavedText, path: &Path, given: &Settings) -> Result<Vec<Entry>> {
+    file.text()?;
+    let markdown = file.lines().map(|line| String::from_utf8_lossy(line.text) + "\n").collect();
+    let (mut sections, mut first_link) = (Vec::<Section>::new(), None);
+    for (line, part) in outline::of(markdown) {
+        match (part, sections.last_mut()) {
+            (Part::Title(title), last) if starts_an_answer(&title, last.as_deref()) => {
+                let read = header::read(&title, given.count.unwrap_or_default());
+                let (claim, settings) = read.map_err(|cause| {
+                    let shown = text::escape(format!("{:.100}", title.shown()));
+                    let cause = format!("cannot read the header \"{shown}\": {cause}\n  {EXAMPLE}");
+                    file.error(line, 1, cause)
+                })?;
+                sections.push(Section { line, claim, settings, blocks: vec![], links: vec![] });
+            }
+            (Part::Code(code), Some(last)) => last.blocks.push(code),
+            (Part::Link(address), Some(last)) if last.links.len() < MOST_LINKS => {
+                last.links.push(address);
+                last.links.dedup();
+            }
+            (Part::Link(address), None) => _ = first_link.get_or_insert((line, address)),
+            (Part::Labelled(label, value), Some(Section { settings, .. })) => {
+                match label.as_str() {
+                    ALPHABET => settings.chars.get_or_insert(value),
+                    FUNCTION => settings.function.get_or_insert(value),
+                    _ => continue,
+                };
+            }
+            _ => {}
+        }
+    }
+    let at = |line| move |cause: Error| file.error(line, 1, format!("{cause:#}"));
+    if sections.is_empty() {
+        let cause = format!("the post has no header with a count\n  {EXAMPLE}");
+        let (line, address) = first_link.ok_or_else(|| file.error(1, 1, cause))?;
+        return Ok(vec![linked(&address, path, given).map_err(at(line))?]);
+    }
+    let has_several = sections.len() > 1;
+    let entry = |section: Section| {
+        let line = section.line;
+        let entry = section.into_entry(given).map_err(at(line))?;
+        Ok(Entry { path: path.into(), line: has_several.then_some(line), ..entry })
+    };
+    sections.into_iter().map(entry).collect()
+}
+
+/// The answer in a link that stands alone.
+pub fn linked(address: &str, path: &Path, given: &Settings) -> Result<Entry> {
+    let link = Link::read(address)?;
+    let mut settings = given.clone().or(link.settings(&Languages::load()?));
+    let dumped = str::from_utf8(&link.code).ok().and_then(crate::entry::dump::read);
+    let source = dumped.unwrap_or(link.code);
+    let language = settings.language.as_deref().unwrap_or_default();
+    settings.encoding = settings.encoding.or(code::own_page(language, &source));
+    Ok(Entry { path: path.into(), source, settings, ..Entry::default() })
+}
+
+/// Tells an answer's header from "Explanation", "Step 2" and a bold "Saved 3 bytes".
+fn starts_an_answer(title: &Title, last: Option<&Section>) -> bool {
+    match last {
+        None => title.text.contains(|it: char| it.is_ascii_digit()),
+        Some(last) if title.is_only_bold => {
+            !last.blocks.is_empty() && header::has_separated_count(title)
+        }
+        Some(_) => header::has_separated_count(title) || header::mentions_bytes(title),
+    }
+}
+
+impl Section {
+    fn into_entry(self, given: &Settings) -> Result<Entry> {
+        let Self { mut claim, settings, mut blocks, links, .. } = self;
+        let mut settings = given.clone().or(settings);
+        let is_only_linked = blocks.is_empty();
+        let link = match (blocks.first(), links.first()) {
+            (Some(block), _) => code::own_link(block, links.iter()),
+            (None, Some(address)) => Some(Link::read(address)?),
+            (None, None) => anyhow::bail!(
+                "no code follows this header\n  indent it by four spaces after a blank line, \
+                 or put it between lines of ```"
+            ),
+        };
+        let mut harness = None;
+        if let Some(link) = &link {
+            let languages = Languages::load()?;
+            let mut linked = link.settings(&languages);
+            let is_known = |name: &str| languages.named(name).is_ok();
+            let is_named = is_known(&table_name(&claim.language, &languages));
+            linked.language.take_if(|name| is_named || !is_known(name));
+            if is_only_linked {
+                blocks.push(String::from_utf8_lossy(&link.code).into());
+            } else if linked.header.is_some() || linked.footer.is_some() {
+                harness = Some([linked.header.take(), linked.footer.take()]);
+            }
+            settings = settings.or(linked);
+        }
+        let source = code::of(&blocks, link.as_ref(), &claim);
+
+        claim.storage = match settings.encoding {
+            Some(_) => Storage::Counted,
+            // The sites count some languages in UTF-8 although they have a page.
+            None if claim.source == source.len().into()
+                && claim.metric == Metric::Bytes
+                && str::from_utf8(&source).is_ok_and(|text| !text.is_ascii()) =>
+            {
+                Storage::Counted
+            }
+            None => {
+                settings.encoding = code::own_page(&claim.language, &source);
+                code::storage(&claim)?
+            }
+        };
+        Ok(Entry { source, settings, claim: Some(claim), harness, ..Entry::default() })
+    }
+}

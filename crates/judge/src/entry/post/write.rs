@@ -1,0 +1,138 @@
+//! Writes an entry as a post, and reads it back to be sure of it.
+
+use anyhow::{Context, Result, ensure};
+use caddie_lang::files::SavedText;
+use caddie_lang::table::Languages;
+use caddie_lang::text::{self, Unit, markdown};
+
+use super::code::own_page;
+use super::read::{ALPHABET, FUNCTION, read};
+use crate::challenge::{self, Alphabet};
+use crate::entry::claim::Truth;
+use crate::entry::dump;
+use crate::entry::encoding::Encoding;
+use crate::entry::link::{Link, Site};
+use crate::entry::size::Metric;
+use crate::entry::source::Entry;
+
+/// The post for an entry, with a link to it on `site` if that is given.
+pub fn write(entry: &Entry, languages: &Languages, site: Option<Site>) -> Result<String> {
+    ensure!(!entry.source.is_empty(), "an empty source has no post");
+    let language = entry.title(languages)?;
+    let link = site.map(|site| link(entry, languages, site)).transpose()?.unwrap_or_default();
+    // Only a built-in challenge's folder tells what the alphabet stands for.
+    let path = std::path::absolute(&entry.path).unwrap_or_default();
+    let challenge = path.parent().and_then(|folder| challenge::named(folder.file_name()?));
+    let spec = challenge.as_ref().map(|challenge| challenge.spec());
+    spec.map(|spec| Alphabet::choose(spec, entry.settings.chars.as_deref())).transpose()?;
+    let symbols = spec.map_or(&[][..], |spec| &spec.symbols);
+    let encoding = entry.settings.encoding.unwrap_or_default();
+    let bytes = encoding.encode(&entry.source)?;
+    // A post is text, so stray bytes need a page in which each is a character.
+    let encodings = match encoding == Encoding::Utf8 && str::from_utf8(&bytes).is_err() {
+        true => ["latin-1", "cp437"].into_iter().flat_map(str::parse).collect(),
+        false => vec![encoding],
+    };
+    let mut forms = Vec::new();
+    for encoding in encodings {
+        forms.push((encoding, block(&String::from_utf8(encoding.decode(&entry.source)?)?)));
+    }
+    forms.push((encoding, fenced(&dump::write(&bytes))));
+
+    let explanation = prose(entry.settings.explanation.as_deref().unwrap_or_default().trim());
+    let posts = forms.into_iter().flat_map(|(encoding, code)| {
+        let (header, labels) = (header(entry, &language, &bytes, encoding), labels(entry, symbols));
+        // An explanation that reads as a second answer is set as code.
+        [explanation.clone(), fenced(&explanation)].map(|explanation| {
+            let parts = [&header, &code, &link, &labels, &explanation].map(|it| it.trim_end());
+            Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join("\n\n") + "\n"
+        })
+    });
+    let mut posts = posts.filter(|post| reads_back(post, &bytes));
+    posts.next().context("no post reads back to the same bytes")
+}
+
+fn header(entry: &Entry, language: &str, bytes: &[u8], encoding: Encoding) -> String {
+    let flags = entry.settings.flags_line().map(|flags| format!(" {}", markdown::code(flags)));
+    let remark = match encoding == own_page(language, b"").unwrap_or_default() {
+        true => String::new(),
+        false => format!(" ({})", encoding.name().to_uppercase()),
+    };
+    let size = match entry.settings.count.unwrap_or_default() {
+        Metric::Bytes => Metric::Bytes.describe(bytes.len()),
+        Metric::Chars => {
+            let text = encoding.decode(&entry.source).unwrap_or_default();
+            Metric::Chars.describe(Metric::Chars.count(&text))
+        }
+    };
+    format!("# {}{}, {size}{remark}", markdown::text(language), flags.unwrap_or_default())
+}
+
+fn link(entry: &Entry, languages: &Languages, site: Site) -> Result<String> {
+    let language = entry.language(languages)?;
+    let name = site.names(language).first().with_context(|| {
+        format!("caddie knows no name for {} on {}", language.title, site.title())
+    })?;
+    let settings = entry.with_harness().map_or(entry.settings.clone(), |it| it.settings);
+    let link = Link {
+        site,
+        language: name.clone(),
+        flags: settings.flags.unwrap_or_default(),
+        header: settings.header.unwrap_or_default(),
+        code: entry.code(language)?,
+        footer: settings.footer.unwrap_or_default(),
+    };
+    let address = link.write(!language.compile.is_empty(), entry.own_page(language).is_some())?;
+    Ok(format!("[{}!]({address})", site.title()))
+}
+
+/// A fenced block, or HTML where a character must be an entity to survive being copied.
+fn block(code: &str) -> String {
+    let is_plain = |it: char| it == '\n' || Unit::Char(it).visible() == it.to_string();
+    if code.chars().all(is_plain) {
+        return fenced(code);
+    }
+    // HTML has no way to write a NUL, and browsers show other characters for the C1 controls.
+    let code = code.replace(|it| matches!(it, '\0' | '\u{80}'..='\u{9f}'), "");
+    let written = |(offset, character): (usize, char)| {
+        let is_outer_newline = character == '\n' && (offset == 0 || offset + 1 == code.len());
+        match is_plain(character) && !"<>&".contains(character) && !is_outer_newline {
+            true => character.to_string(),
+            false => format!("&#{};", u32::from(character)),
+        }
+    };
+    format!("<pre><code>{}</code></pre>\n", code.char_indices().map(written).collect::<String>())
+}
+
+fn fenced(code: &str) -> String {
+    let fence = markdown::fence(code, 3);
+    format!("{fence}\n{code}\n{fence}\n")
+}
+
+fn labels(entry: &Entry, symbols: &[u8]) -> String {
+    let mut lines = Vec::new();
+    if let Some(chars) = &entry.settings.chars {
+        let replaced = match symbols {
+            [] => String::new(),
+            _ => format!(" in place of {}", markdown::code(symbols)),
+        };
+        lines.push(format!("{ALPHABET} {}{replaced}.\n", markdown::code(chars)));
+    }
+    let function = entry.settings.function.as_ref();
+    lines.extend(function.map(|name| format!("{FUNCTION} {}.\n", markdown::code(name))));
+    lines.join("\n")
+}
+
+/// An explanation is its author's own Markdown, less what a terminal would act on.
+fn prose(explanation: &str) -> String {
+    text::escape_lines(explanation.replace("\r\n", "\n").replace('\t', "    "))
+}
+
+fn reads_back(post: &str, bytes: &[u8]) -> bool {
+    let read = |file| read(&file, "".as_ref(), &Default::default());
+    let answers = SavedText::new("the post", post.into()).and_then(read);
+    let Ok([answer]) = answers.as_deref() else { return false };
+    let claim = answer.claim.as_ref().zip(answer.count().ok());
+    claim.is_some_and(|(claim, count)| claim.truth(&count) == Truth::True)
+        && answer.encoding().encode(&answer.source).is_ok_and(|code| code == bytes)
+}

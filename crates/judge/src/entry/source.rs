@@ -1,0 +1,102 @@
+//! One answer to a challenge: a source file, or one of the answers in a post.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use caddie_lang::table::{Language, Languages};
+
+use super::claim::Claim;
+use super::count::{Count, count};
+use super::encoding::Encoding;
+use super::link;
+use super::settings::Settings;
+use super::size::{Metric, Size};
+
+#[derive(Clone, Default)]
+pub struct Entry {
+    pub path: PathBuf,
+    /// The line of its header, where a post has several answers.
+    pub line: Option<usize>,
+    /// As it is stored.
+    pub source: Vec<u8>,
+    pub settings: Settings,
+    /// What the header says, for an answer in a post.
+    pub claim: Option<Claim>,
+    /// The header and footer of a post's link. They may be needed, or may only run some tests.
+    pub harness: Option<[Option<String>; 2]>,
+}
+
+impl Entry {
+    /// How messages name the entry.
+    pub fn name(&self) -> String {
+        let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
+        link::name(&self.path) + &line
+    }
+
+    pub fn encoding(&self) -> Encoding {
+        self.settings.encoding.unwrap_or_default()
+    }
+
+    pub fn count(&self) -> Result<Count> {
+        count(&self.source, self.encoding()).with_context(|| self.name())
+    }
+
+    /// Why the count that a post claims is not taken, if it is not.
+    pub fn false_claim(&self, count: &Count) -> Option<String> {
+        self.claim.as_ref()?.doubt(count)
+    }
+
+    /// What it ranks by: its size, after any bonus or penalty in its post's header.
+    pub fn score(&self, count: &Count, metric: Metric) -> Size {
+        self.claim.as_ref().map_or(count.of(metric), |claim| claim.score(count, metric))
+    }
+
+    /// The entry with the header and footer of its post's link, if that has any.
+    pub fn with_harness(&self) -> Option<Self> {
+        let [header, footer] = self.harness.clone()?;
+        let settings = self.settings.clone().or(Settings { header, footer, ..Settings::default() });
+        Some(Self { settings, harness: None, ..self.clone() })
+    }
+
+    /// The language that its settings or its header name, as the table would call it.
+    pub fn named_language(&self, languages: &Languages) -> Option<String> {
+        let in_header = || self.claim.as_ref().map(|it| table_name(&it.language, languages));
+        self.settings.language.clone().or_else(in_header)
+    }
+
+    pub fn language<'a>(&self, languages: &'a Languages) -> Result<&'a Language> {
+        match self.named_language(languages) {
+            Some(name) => languages.named(&name),
+            None => languages.detect(&self.path, &self.source),
+        }
+    }
+
+    /// The title of its language. A language that caddie cannot run keeps the name given.
+    pub fn title(&self, languages: &Languages) -> Result<String> {
+        let known = self.language(languages).map(|language| language.title.clone());
+        known.or_else(|error| self.named_language(languages).ok_or(error))
+    }
+
+    /// The language's own code page, if the entry is counted in it. It then runs as text.
+    pub fn own_page(&self, language: &Language) -> Option<Encoding> {
+        Encoding::of_language(&language.name).filter(|page| *page == self.encoding())
+    }
+
+    /// The bytes to run. They are those that are counted, so an encoding cannot flatter a count.
+    pub fn code(&self, language: &Language) -> Result<Vec<u8>> {
+        let counted = self.encoding().encode(&self.source)?;
+        self.own_page(language).map_or(Ok(counted), |page| page.decode(&self.source))
+    }
+}
+
+/// Drops what headers add to a name, as in "C (gcc)", "Bash + coreutils" and "Python 2.7".
+pub(super) fn table_name(header: &str, languages: &Languages) -> String {
+    let is_known = |name: &str| languages.named(name).is_ok();
+    let bare = header.split(" + ").next().and_then(|it| it.split('(').next()).unwrap_or(header);
+    let unversioned = bare.trim_end_matches(|it: char| it.is_ascii_digit() || " .".contains(it));
+    let major = bare.split('.').next().unwrap_or(bare);
+    // Where the table knows a numbered version, as it does Perl 5, another is another language.
+    let has_versions = (1..10).any(|version| is_known(&format!("{unversioned}{version}")));
+    let mut names = [header, bare, major].into_iter().chain((!has_versions).then_some(unversioned));
+    names.find(|name| is_known(name)).unwrap_or(header).into()
+}

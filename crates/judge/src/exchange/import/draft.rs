@@ -1,0 +1,128 @@
+//! A challenge that has been read, and its folder.
+
+use std::path::Path;
+
+use anyhow::Result;
+use caddie_lang::files;
+use serde::Serialize;
+use serde_json::Value;
+
+use super::options::{Customs, Kind};
+
+const CASES_FILE: &str = "cases.jsonl";
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Case {
+    /// Where it starts in the text.
+    pub line: usize,
+    pub arguments: Vec<Value>,
+    pub answer: Value,
+}
+
+/// A line of [`CASES_FILE`].
+#[derive(Serialize)]
+pub struct NamedCase {
+    pub name: String,
+    pub input: Vec<Value>,
+    pub answer: Value,
+}
+
+pub struct Draft {
+    pub kind: Kind,
+    pub customs: Customs,
+    pub rules: Option<String>,
+    /// In a challenge of text, each argument and answer is a string that stands for itself.
+    pub cases: Vec<Case>,
+    /// Cases too many or too large to be written inline.
+    pub named_cases: Vec<NamedCase>,
+    pub terms: Vec<Value>,
+    pub first_index: Option<u64>,
+    pub decisions: Option<&'static [&'static str]>,
+    pub free_case: bool,
+    pub tolerance: Option<f64>,
+    pub seconds: Option<f64>,
+    pub memory_mib: Option<u64>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "kebab-case")]
+struct Manifest<'a> {
+    format: u32,
+    customs: String,
+    kind: Kind,
+    decisions: Option<&'a [&'a str]>,
+    free_case: Option<bool>,
+    compare: Option<&'a str>,
+    tolerance: Option<f64>,
+    time_limit: Option<f64>,
+    memory_limit: Option<u64>,
+    terms: Option<String>,
+    first_index: Option<u64>,
+    cases_file: Option<&'a str>,
+    rules: Option<&'a str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    cases: Vec<InlineCase>,
+}
+
+#[derive(Serialize)]
+struct InlineCase {
+    input: String,
+    answer: String,
+}
+
+impl Draft {
+    pub fn new(kind: Kind, customs: Customs) -> Self {
+        Self {
+            kind,
+            customs,
+            rules: None,
+            cases: Vec::new(),
+            named_cases: Vec::new(),
+            terms: Vec::new(),
+            first_index: None,
+            decisions: None,
+            free_case: false,
+            tolerance: None,
+            seconds: None,
+            memory_mib: None,
+        }
+    }
+
+    /// Makes a new folder, whole or not at all.
+    pub fn write(&self, folder: &Path) -> Result<()> {
+        let mut contents = vec![("challenge.toml", self.manifest()?)];
+        if !self.named_cases.is_empty() {
+            let line = |case| Ok(serde_json::to_string(case)? + "\n");
+            contents.push((CASES_FILE, self.named_cases.iter().map(line).collect::<Result<_>>()?));
+        }
+        files::create_folder(folder, &contents)
+    }
+
+    fn manifest(&self) -> Result<String> {
+        let written = |value: &Value| match value {
+            Value::String(text) if self.kind == Kind::Text => text.clone(),
+            _ => value.to_string(),
+        };
+        let inline = |case: &Case| InlineCase {
+            input: case.arguments.iter().map(written).collect::<Vec<_>>().join("\n"),
+            answer: written(&case.answer),
+        };
+        let terms: Vec<_> = self.terms.iter().map(Value::to_string).collect();
+        Ok(toml::to_string(&Manifest {
+            format: 1,
+            customs: self.customs.to_string(),
+            kind: self.kind,
+            decisions: self.decisions,
+            free_case: self.free_case.then_some(true),
+            compare: self.tolerance.map(|_| "floats"),
+            tolerance: self.tolerance,
+            time_limit: self.seconds,
+            memory_limit: self.memory_mib,
+            terms: (!terms.is_empty()).then(|| format!("[{}]", terms.join(", "))),
+            first_index: self.first_index,
+            cases_file: (!self.named_cases.is_empty()).then_some(CASES_FILE),
+            rules: self.rules.as_deref(),
+            cases: self.cases.iter().map(inline).collect(),
+        })?)
+    }
+}

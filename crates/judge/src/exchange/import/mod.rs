@@ -1,0 +1,40 @@
+//! Reads a challenge as it was posted: a question, a list of cases, or a task in JSON.
+//!
+//! A question goes through four steps. `page` takes off the markup and finds the sections.
+//! `forms` finds every group of cases, as text. `choice` picks the groups that are the test
+//! cases. `typed` turns their cells into values, a whole column at a time. `question` decides
+//! the kind of challenge, and all of them write the `account` that the user is shown.
+
+mod account;
+mod cases;
+mod choice;
+mod draft;
+mod forms;
+mod options;
+mod page;
+mod question;
+mod sequence;
+mod task;
+#[cfg(test)]
+mod tests;
+mod typed;
+mod values;
+
+use anyhow::Result;
+
+pub use account::{Account, place};
+pub use cases::table;
+pub use draft::{Case, Draft};
+pub use options::{Customs, Kind, Lines, Options, Reading, Role};
+pub use typed::signature;
+
+use caddie_lang::files::SavedText;
+
+pub fn read(file: &SavedText, options: &Options) -> Result<(Draft, Account)> {
+    if task::is_one(file.text()?) {
+        return task::read(file, options);
+    }
+    // The answers of code.golf are programs on text.
+    let kind = options.kind.or((options.customs == Some(Customs::CodeGolf)).then_some(Kind::Text));
+    question::read(file, &Options { kind, ..options.clone() })
+}

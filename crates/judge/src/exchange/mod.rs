@@ -1,0 +1,4 @@
+//! Challenges on their way from and to other sites and judges.
+
+pub mod export;
+pub mod import;

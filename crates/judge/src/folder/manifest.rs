@@ -1,0 +1,329 @@
+//! Reads `challenge.toml`.  
+
+use std::fmt::Display;
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Error, Result};
+use caddie_lang::files::{self, SavedText};
+use caddie_lang::table::Languages;
+use toml::Spanned;
+
+use super::case_file;
+use super::customs::{DECISIONS, KindName, Preset, SEQUENCES};
+use super::definition::{Check, Definition, Generator};
+use super::keys::{Compare, Form, InlineCase, Manifest, ProgramTable, Values};
+use super::source::Source;
+use crate::challenge::compare::{Comparison, Tokens, Tolerance};
+use crate::challenge::customs::{Kind, Sequence};
+use crate::challenge::{Alphabet, Case, Spec, json};
+use crate::run::Seconds;
+
+pub const FILE: &str = "challenge.toml";
+
+const FORMAT: u32 = 1;
+const TOLERANCE: f64 = 1e-6;
+const GENERATED_CASES: u64 = 50;
+const MOST_GENERATED_CASES: u64 = 1_000_000;
+const MOST_MIB: u64 = 1 << 24;
+
+struct Reader<'a> {
+    folder: &'a Path,
+    file: SavedText,
+}
+
+/// Lays what the file says over `definition`.
+pub fn read(folder: &Path, definition: &mut Definition) -> Result<()> {
+    let reader = Reader { folder, file: SavedText::read(&folder.join(FILE))? };
+    let manifest: Manifest = reader.file.parse_versioned_toml(FORMAT)?;
+    if manifest.format.is_none() {
+        let cause = format!("`format` is missing\n  start the file with: format = {FORMAT}");
+        return Err(reader.file.error(1, 1, cause));
+    }
+    definition.rules = manifest.rules.clone().or(definition.rules.take());
+    definition.spec.kind = reader.kind(&manifest)?;
+    reader.spec(&manifest, &mut definition.spec)?;
+    reader.programs(&manifest, definition)?;
+    if let Some(judging) = reader.judging(&manifest, definition.spec.has_json_values())? {
+        definition.check = judging;
+        definition.shared_flags.clear();
+        definition.cases.iter_mut().for_each(|case| case.checker_flags.clear());
+    }
+    let mut cases = reader.terms(&manifest, &definition.spec.kind);
+    for case in &manifest.cases {
+        cases.push(reader.case(case, &definition.spec)?);
+    }
+    if let Some(name) = &manifest.cases_file {
+        if !definition.spec.has_json_values() {
+            return Err(
+                reader.error(name, "`cases-file` holds JSON values\n  add: kind = \"value\"")
+            );
+        }
+        let path = reader.inside("cases-file", name)?;
+        cases.extend(case_file::read(&path)?);
+        definition.spec.own_files.push(path);
+    }
+    definition.cases.splice(..0, cases);
+    Ok(())
+}
+
+impl Reader<'_> {
+    fn spec(&self, manifest: &Manifest, spec: &mut Spec) -> Result<()> {
+        spec.function = spec.has_json_values();
+        manifest.customs.inspect(|preset| preset.apply(spec));
+        manifest.set_customs(spec);
+        if let Some(forms) = &manifest.forms {
+            if forms.get_ref().is_empty() {
+                return Err(self.error(forms, "`forms` must allow stdin, argv or function"));
+            }
+            [spec.stdin, spec.argv, spec.function] =
+                [Form::Stdin, Form::Argv, Form::Function].map(|it| forms.get_ref().contains(&it));
+        }
+        let is_passed_as_string = !spec.has_json_values() && (spec.argv || spec.function);
+        spec.newline_is_optional = manifest.optional_newline.unwrap_or(
+            manifest
+                .customs
+                .map_or(is_passed_as_string && !spec.customs.lines_are_arguments, |_| {
+                    spec.newline_is_optional
+                }),
+        );
+        spec.may_crash = manifest.may_crash.unwrap_or(spec.may_crash);
+        spec.skip_slow = manifest.skip_slow.unwrap_or(spec.skip_slow);
+        spec.time = manifest.time_limit.map_or(spec.time, Seconds::duration);
+        spec.memory_mib =
+            self.number("memory-limit", &manifest.memory_limit, MOST_MIB, spec.memory_mib)?;
+        let most_output = files::FILE_LIMIT / files::MIB;
+        spec.output_mib =
+            self.number("output-limit", &manifest.output_limit, most_output, spec.output_mib)?;
+        if let Some(chars) = &manifest.chars {
+            if spec.has_json_values() {
+                return Err(self.error(chars, "`chars` cannot go with JSON values"));
+            } else if spec.has_styles() {
+                return Err(self.error(
+                    chars,
+                    "`chars` cannot go with customs that let an entry choose its notation",
+                ));
+            }
+            spec.symbols = chars.get_ref().clone().into();
+            Alphabet::new(&spec.symbols, &spec.symbols)
+                .map_err(|error| self.error(chars, format!("`chars`: {error}")))?;
+        }
+        Ok(())
+    }
+
+    fn programs(&self, manifest: &Manifest, definition: &mut Definition) -> Result<()> {
+        let source = |role, table: &Option<_>| table.as_ref().map(|it| self.source(role, it));
+        definition.reference = source("reference", &manifest.reference).transpose()?;
+        definition.validator = source("validator", &manifest.validator).transpose()?;
+        if let Some(table) = &manifest.generator {
+            if definition.reference.is_none() {
+                let cause = "[generator] needs a [reference], to answer its inputs";
+                return Err(self.error(&table.path, cause));
+            }
+            let count =
+                self.number("count", &table.count, MOST_GENERATED_CASES, GENERATED_CASES)?;
+            let source = self.source("generator", table)?;
+            definition.generator = Some(Generator { source, cases: count as usize });
+        }
+        Ok(())
+    }
+
+    /// How outputs are judged, if the file has a say in it.
+    fn judging(&self, manifest: &Manifest, is_json: bool) -> Result<Option<Check>> {
+        let compare = manifest.compare.as_ref().map(|it| *it.get_ref());
+        let mut bound = TOLERANCE;
+        if let Some(tolerance) = &manifest.tolerance {
+            bound = *tolerance.get_ref();
+            if compare != Some(Compare::Floats) {
+                return Err(self.error(tolerance, "`tolerance` needs compare = \"floats\""));
+            } else if !(bound.is_finite() && bound >= 0.0) {
+                return Err(self.error(tolerance, "`tolerance` is a number from 0 up"));
+            }
+        }
+        let tolerance = Some(Tolerance { absolute: bound, relative: bound });
+
+        let comparison = match (&manifest.checker, &manifest.compare) {
+            (Some(_), Some(compare)) => {
+                return Err(self.error(compare, "`compare` cannot go with a [checker]"));
+            }
+            (Some(table), None) => {
+                let cause = "[checker] needs a `protocol`: \"kattis\", \"testlib\" or \"oj\"";
+                let protocol =
+                    table.protocol.as_ref().ok_or_else(|| self.error(&table.path, cause));
+                let checker = (self.source("checker", table)?, *protocol?.get_ref());
+                return Ok(Some(Check::Checkers(vec![checker])));
+            }
+            (None, None) if is_json => Comparison::Json(None),
+            (None, None) => return Ok(None),
+            (None, Some(compare)) => match compare.get_ref() {
+                Compare::Floats if is_json => Comparison::Json(tolerance),
+                _ if is_json => {
+                    let cause = "JSON is compared by value, so `compare` can only be \"floats\"";
+                    return Err(self.error(compare, cause));
+                }
+                Compare::Exact => Comparison::Exact,
+                Compare::Lines => Comparison::Lines,
+                Compare::Tokens => Comparison::Tokens(Tokens::default()),
+                Compare::Floats => Comparison::Tokens(Tokens { tolerance, ..Tokens::default() }),
+            },
+        };
+        Ok(Some(Check::Compare(comparison)))
+    }
+
+    fn source(&self, role: &'static str, table: &ProgramTable) -> Result<Source> {
+        if let Some(count) = table.count.as_ref().filter(|_| role != "generator") {
+            return Err(self.error(count, "`count` belongs in [generator]"));
+        }
+        if let Some(protocol) = table.protocol.as_ref().filter(|_| role != "checker") {
+            return Err(self.error(protocol, "`protocol` belongs in [checker]"));
+        }
+        let fault = |cause: &dyn Display| self.error(&table.path, format!("`path`: {cause:#}"));
+        let mut source =
+            Source::new(role, self.inside("path", &table.path)?).map_err(|it| fault(&it))?;
+        if let Some(name) = &table.language {
+            let known = Languages::load()?.named(name.get_ref()).map(drop);
+            known.map_err(|error| self.error(name, format!("`language`: {error}")))?;
+            source.language = Some(name.get_ref().clone());
+        }
+        source.flags.clone_from(&table.flags);
+        source.args.clone_from(&table.args);
+        source.time = table.time_limit.map_or(source.time, Seconds::duration);
+        Ok(source)
+    }
+
+    /// The path that a key gives, which must not lead out of the folder.
+    fn inside(&self, key: &str, path: &Spanned<String>) -> Result<PathBuf> {
+        // A file written on Windows may part its folders with backslashes.
+        let relative = path.get_ref().replace('\\', "/");
+        let is_inside = |part| matches!(part, Component::Normal(_) | Component::CurDir);
+        let parts = Path::new(&relative).components();
+        if parts.clone().all(|part| part == Component::CurDir) || !parts.clone().all(is_inside) {
+            return Err(self.error(
+                path,
+                format!("`{key}`: it must name a file or folder inside the challenge's folder"),
+            ));
+        }
+        Ok(self.folder.join(relative))
+    }
+
+    fn kind(&self, manifest: &Manifest) -> Result<Kind> {
+        let is_json = manifest
+            .values
+            .map_or(manifest.customs == Some(Preset::Google2025), |it| it == Values::Json);
+        let name = match &manifest.kind {
+            Some(kind)
+                if manifest.values.is_some() && is_json == (*kind.get_ref() == KindName::Text) =>
+            {
+                return Err(self.error(
+                    kind,
+                    "`kind` and `values` disagree: only the kind \"text\" has text values",
+                ));
+            }
+            Some(kind) => *kind.get_ref(),
+            None if is_json => KindName::Value,
+            None => KindName::Text,
+        };
+        let (is_decision, is_sequence) = (name == KindName::Decision, name == KindName::Sequence);
+        let decisions = self.choices("decisions", &manifest.decisions, is_decision, &DECISIONS)?;
+        let forms = self.choices("sequences", &manifest.sequences, is_sequence, &SEQUENCES)?;
+        let terms = match &manifest.terms {
+            Some(terms) if !is_sequence => {
+                return Err(self.error(terms, "`terms` needs kind = \"sequence\""));
+            }
+            Some(terms) => serde_json::from_str(terms.get_ref()).map_err(|error| {
+                self.error(terms, format!("`terms` is not a JSON list: {}", json::cause(&error)))
+            })?,
+            None => Vec::new(),
+        };
+        Ok(match name {
+            KindName::Text => Kind::Text,
+            KindName::Value => Kind::Value,
+            KindName::Decision => Kind::Decision(decisions),
+            KindName::Sequence => Kind::Sequence(Sequence {
+                forms,
+                terms,
+                first_index: manifest.first_index.unwrap_or(1).into(),
+            }),
+        })
+    }
+
+    /// The ways that a key allows, which are `all` unless it is given.
+    fn choices<T: Clone>(
+        &self,
+        key: &str,
+        given: &Option<Spanned<Vec<T>>>,
+        is_of_kind: bool,
+        all: &[T],
+    ) -> Result<Vec<T>> {
+        match given {
+            Some(it) if !is_of_kind => {
+                Err(self
+                    .error(it, format!("`{key}` needs kind = \"{}\"", key.trim_end_matches('s'))))
+            }
+            Some(it) if it.get_ref().is_empty() => {
+                Err(self.error(it, format!("`{key}` must allow at least one way")))
+            }
+            _ => Ok(given.as_ref().map_or(all, |it| it.get_ref()).into()),
+        }
+    }
+
+    /// A case for each of a sequence's first terms.
+    fn terms(&self, manifest: &Manifest, kind: &Kind) -> Vec<Case> {
+        let (Kind::Sequence(sequence), Some(_)) = (kind, &manifest.terms) else {
+            return Vec::new();
+        };
+        let case = |(number, term): (i64, _)| Case {
+            name: format!("of term {number}"),
+            expected: Some(format!("{term}\n").into()),
+            ..Case::new(format!("{}\n", sequence.first_index + number - 1))
+        };
+        (1..).zip(&sequence.terms).map(case).collect()
+    }
+
+    fn case(&self, case: &Spanned<InlineCase>, spec: &Spec) -> Result<Case> {
+        let InlineCase { input, args, answer, hidden } = case.get_ref();
+        let (place, input, arguments) = match (input, args) {
+            (Some(input), None) => (self.error(input, ""), as_lines(input.get_ref()), Vec::new()),
+            (None, Some(args)) if spec.customs.lines_are_arguments => {
+                let lines: String = args.get_ref().iter().flat_map(|it| [it, "\n"]).collect();
+                (
+                    self.error(args, ""),
+                    lines.into(),
+                    args.get_ref().iter().map(|it| it.clone().into()).collect(),
+                )
+            }
+            (_, Some(args)) => {
+                return Err(self.error(
+                    args,
+                    "`args` stands in place of `input`, and needs customs = \"code.golf\"",
+                ));
+            }
+            (None, None) => return Err(self.error(case, "missing field `input`")),
+        };
+        let name = place.to_string().trim_end_matches(": ").into();
+        Ok(Case {
+            name,
+            expected: answer.as_deref().map(as_lines),
+            hidden: *hidden,
+            arguments,
+            ..Case::new(input)
+        })
+    }
+
+    fn number(&self, key: &str, given: &Option<Spanned<u64>>, most: u64, or: u64) -> Result<u64> {
+        match given {
+            Some(number) if !(1..=most).contains(number.get_ref()) => {
+                Err(self.error(number, format!("`{key}` is a whole number from 1 to {most}")))
+            }
+            _ => Ok(given.as_ref().map_or(or, |number| *number.get_ref())),
+        }
+    }
+
+    fn error<T>(&self, value: &Spanned<T>, cause: impl Display) -> Error {
+        self.file.error_at(value.span().start, cause)
+    }
+}
+
+/// A string as the text of a file, with an LF at the end of every line.
+fn as_lines(text: &str) -> Vec<u8> {
+    text.lines().flat_map(|line| line.bytes().chain([b'\n'])).collect()
+}

@@ -1,0 +1,204 @@
+//! Turns the facts of one run into a verdict.
+
+use anyhow::Result;
+use caddie_lang::files::MIB;
+use caddie_lang::text;
+
+use super::convention::Convention;
+use super::outlet::{self, Invoked};
+use super::setup::Setup;
+use super::style::{Meaning, Outlet};
+use super::{answer, endless};
+use crate::challenge::Case;
+use crate::challenge::verdict::{Rejection, Verdict};
+use crate::run::{Ending, FILE_COUNT_LIMIT, Limit, Outcome, PROCESS_LIMIT, Reply, WRITE_LIMIT};
+
+/// How many bytes of an endless output a report has.
+const ENDLESS_SHOWN: usize = 4096;
+
+/// Why a run on `case` is not right, if it is not.
+pub fn run(
+    setup: &Setup,
+    convention: &Convention,
+    case: &Case,
+    outcome: &Outcome,
+) -> Result<Option<Rejection>> {
+    let who = if convention.is_function() { "the function" } else { "the program" };
+    let Some(style) = &convention.style else {
+        let check = |output: &[u8]| setup.challenge.check(case, output, &convention.alphabet);
+        return match convention.is_function() {
+            true => call(setup, outcome, check),
+            false => program(setup, outcome, || check(&outcome.stdout)),
+        };
+    };
+    let check = || match outlet::take(setup, style, case, outcome) {
+        Ok(given) => answer::check(setup, style, case, &given),
+        Err(reason) => Ok(Some(Rejection::new(Verdict::WrongAnswer, reason).in_case(&case.name))),
+    };
+    match (style.reading.outlet, &outcome.ending) {
+        _ if convention.is_endless() => {
+            match endless::check(setup, style, case, outcome, abnormal_end(setup, outcome, who)) {
+                None => endless::check_later(setup, style, outcome),
+                rejection => Ok(rejection),
+            }
+        }
+        (
+            Outlet::ExitCode,
+            Ending::Exited(_) | Ending::Signalled(_) | Ending::Replied(Reply::Exit(_)),
+        ) => check(),
+        _ if !convention.is_function() => program(setup, outcome, check),
+        (_, Ending::Replied(Reply::Text(_))) if setup.challenge.spec().customs.plain_numbers => {
+            let invoked = Invoked::of(outcome);
+            if let Some(reason) = invoked.as_ref().and_then(outlet::not_plain_numbers) {
+                return Ok(Some(Rejection::new(Verdict::WrongAnswer, reason).in_case(&case.name)));
+            }
+            // Such answers are large and many, and reading them would take longer than the calls do.
+            let json =
+                invoked.filter(|it| !it.more).and_then(|it| it.value).map(|it| it.get().as_bytes());
+            let is_plain =
+                style.reading.outlet == Outlet::Returned && style.reading.meaning == Meaning::Value;
+            if is_plain
+                && json.is_some()
+                && json == case.expected.as_deref().map(<[u8]>::trim_ascii)
+            {
+                Ok(None)
+            } else {
+                check()
+            }
+        }
+        (_, Ending::Replied(Reply::Text(_))) => check(),
+        _ => Ok(Some(abnormal_end(setup, outcome, who))),
+    }
+}
+
+/// What a run gave as its answer, for a report.
+pub fn output(setup: &Setup, convention: &Convention, case: &Case, outcome: &Outcome) -> Vec<u8> {
+    match (&convention.style, &outcome.ending) {
+        _ if convention.is_endless() && !outcome.stdout.is_empty() => {
+            outcome.stdout[..outcome.stdout.len().min(ENDLESS_SHOWN)].into()
+        }
+        (None, Ending::Replied(Reply::Text(returned))) if outcome.stdout.is_empty() => {
+            returned.clone()
+        }
+        (Some(style), _) if style.reading.outlet != Outlet::Printed => {
+            let given = outlet::take(setup, style, case, outcome).ok();
+            let given = given.or_else(|| {
+                Invoked::of(outcome).filter(|_| outcome.stdout.is_empty()).map(|it| it.returned())
+            });
+            given.map_or_else(|| outcome.stdout.clone(), |it| it.shown().into())
+        }
+        _ => outcome.stdout.clone(),
+    }
+}
+
+fn program(
+    setup: &Setup,
+    outcome: &Outcome,
+    check: impl Fn() -> Result<Option<Rejection>>,
+) -> Result<Option<Rejection>> {
+    let may_crash = setup.challenge.spec().may_crash;
+    let is_right = || check().map(|it| it.is_none());
+    let crash = match outcome.ending {
+        Ending::Exited(0) | Ending::Replied(Reply::Exit(0)) => return check(),
+        Ending::Exited(_) | Ending::Signalled(_) | Ending::Replied(Reply::Exit(_))
+            if setup.challenge.spec().customs.ignores_exit_code && is_right()? =>
+        {
+            return Ok(None);
+        }
+        Ending::Exited(_) | Ending::Signalled(_) | Ending::Replied(Reply::Exit(_)) if may_crash => {
+            abnormal_end(setup, outcome, "the program")
+        }
+        _ => return Ok(Some(abnormal_end(setup, outcome, "the program"))),
+    };
+    let is_silent = outcome.stdout.iter().all(|byte| b"\r\n".contains(byte));
+    let more = match check()? {
+        None if is_silent => "; printing nothing is right here, but only with exit code 0".into(),
+        None => return Ok(None),
+        Some(_) if is_silent => " before it printed anything".into(),
+        Some(rejection) if rejection.verdict == Verdict::PresentationError => {
+            return Ok(Some(rejection));
+        }
+        Some(rejection) => format!(", and its output is wrong: {}", rejection.reason),
+    };
+    Ok(Some(Rejection { reason: crash.reason + &more, ..crash }))
+}
+
+/// If a function prints, that is its output. Otherwise what it returns is.
+fn call(
+    setup: &Setup,
+    outcome: &Outcome,
+    check: impl Fn(&[u8]) -> Result<Option<Rejection>>,
+) -> Result<Option<Rejection>> {
+    match &outcome.ending {
+        Ending::Replied(Reply::Text(_) | Reply::Other(_)) if !outcome.stdout.is_empty() => {
+            check(&outcome.stdout)
+        }
+        Ending::Replied(Reply::Text(returned)) => check(returned),
+        Ending::Replied(Reply::Other(kind)) => {
+            let wanted = if setup.challenge.spec().has_json_values() { "JSON" } else { "a string" };
+            let reason = format!(
+                "the function returned a value of type {}, not {wanted}",
+                text::escape(kind)
+            );
+            Ok(Some(Rejection::new(Verdict::WrongAnswer, reason)))
+        }
+        _ => Ok(Some(abnormal_end(setup, outcome, "the function"))),
+    }
+}
+
+/// The verdict on a run that did not end as it should. `who` is the subject of its reason.
+pub fn abnormal_end(setup: &Setup, outcome: &Outcome, who: &str) -> Rejection {
+    let limits = setup.limits();
+    let seconds = limits.time.as_secs_f64();
+    let (verdict, what) = match outcome.ending {
+        Ending::Over(Limit::Cpu) => {
+            (Verdict::TimeLimit, format!("used more than {seconds} s of CPU time"))
+        }
+        Ending::Over(Limit::Wall) => {
+            (Verdict::TimeLimit, format!("slept or waited for more than {seconds} s"))
+        }
+        Ending::Over(Limit::Memory) => {
+            (Verdict::MemoryLimit, format!("used more than {} MiB", limits.memory / MIB))
+        }
+        Ending::Over(Limit::Output) => {
+            (Verdict::OutputLimit, format!("printed more than {} MiB", limits.output / MIB))
+        }
+        Ending::Over(Limit::Files) => (
+            Verdict::OutputLimit,
+            format!("wrote more than {} MiB or {FILE_COUNT_LIMIT} files", WRITE_LIMIT / MIB),
+        ),
+        Ending::Over(Limit::Processes) => (
+            Verdict::RuntimeError,
+            format!("had more than {PROCESS_LIMIT} processes, or too many threads"),
+        ),
+        _ if setup
+            .language
+            .out_of_memory
+            .as_ref()
+            .is_some_and(|it| it.is_match(&outcome.stderr)) =>
+        {
+            (Verdict::MemoryLimit, "ran out of memory".into())
+        }
+        Ending::Exited(code) | Ending::Replied(Reply::Exit(code)) => {
+            (Verdict::RuntimeError, format!("exited with code {code}"))
+        }
+        Ending::Signalled(signal) => {
+            let name = signal_hook::low_level::signal_name(signal)
+                .map_or(format!("signal {signal}"), Into::into);
+            (Verdict::RuntimeError, format!("was killed by {name}"))
+        }
+        Ending::Replied(Reply::Threw) => (Verdict::RuntimeError, "threw an error".into()),
+        Ending::Replied(_) => (Verdict::RuntimeError, "broke the process that it runs in".into()),
+    };
+    Rejection::new(verdict, format!("{who} {what}"))
+}
+
+pub fn compile_error(compiler: &Outcome) -> Rejection {
+    let reason = match compiler.ending {
+        Ending::Over(Limit::Cpu | Limit::Wall) => "the compiler took too long",
+        Ending::Over(Limit::Memory) => "the compiler used too much memory",
+        Ending::Over(_) => "the compiler wrote too much, or started too many processes",
+        _ => "the source does not compile",
+    };
+    Rejection::new(Verdict::CompileError, reason)
+}

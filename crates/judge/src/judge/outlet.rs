@@ -1,0 +1,103 @@
+//! Takes an entry's answer from where its convention says that it is.
+
+use caddie_lang::text;
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use super::convention::Style;
+use super::setup::Setup;
+use super::style::{Given, Outlet, shown};
+use crate::challenge::Case;
+use crate::run::{Ending, Outcome, Reply};
+
+/// A runner's reply to `invoke`. `docs/runners.md` describes it.
+#[derive(Deserialize)]
+pub struct Invoked<'a> {
+    #[serde(borrow, default, deserialize_with = "even_null")]
+    pub value: Option<&'a RawValue>,
+    #[serde(rename = "type", default)]
+    kind: String,
+    truthy: Option<bool>,
+    pub plain: Option<bool>,
+    #[serde(default)]
+    pub more: bool,
+    arguments: Option<Vec<Value>>,
+}
+
+fn even_null<'de, D: Deserializer<'de>>(input: D) -> Result<Option<&'de RawValue>, D::Error> {
+    Deserialize::deserialize(input).map(Some)
+}
+
+impl<'a> Invoked<'a> {
+    /// There is none unless a function has returned.
+    pub fn of(outcome: &'a Outcome) -> Option<Self> {
+        let Ending::Replied(Reply::Text(reply)) = &outcome.ending else { return None };
+        serde_json::from_slice(reply).ok()
+    }
+
+    pub fn returned(&self) -> Given {
+        let value: Option<Value> = self.value.and_then(|raw| serde_json::from_str(raw.get()).ok());
+        let shown = value
+            .as_ref()
+            .map_or_else(|| format!("a value of type {}", text::escape(&self.kind)), shown);
+        Given::Value { value, truthy: self.truthy, shown }
+    }
+}
+
+/// What the entry gave, or why that cannot be an answer. The run has ended in a way that is allowed.
+pub fn take(setup: &Setup, style: &Style, case: &Case, outcome: &Outcome) -> Result<Given, String> {
+    let spec = setup.challenge.spec();
+    let of_value =
+        |value: Value, truthy| Given::Value { shown: shown(&value), value: Some(value), truthy };
+    let invoked = match (style.reading.outlet, &outcome.ending) {
+        (Outlet::Printed, _) => {
+            return Ok(Given::Text(String::from_utf8_lossy(&outcome.stdout).into()));
+        }
+        (Outlet::ExitCode, &(Ending::Exited(code) | Ending::Replied(Reply::Exit(code)))) => {
+            return Ok(of_value(code.into(), Some(code == 0)));
+        }
+        // A shell reports a signal in this way.
+        (Outlet::ExitCode, Ending::Signalled(signal)) => {
+            return Ok(of_value((128 + signal).into(), Some(false)));
+        }
+        _ => Invoked::of(outcome).ok_or("the function's result could not be read")?,
+    };
+    if !outcome.stdout.is_empty() && !spec.customs.loads_once {
+        return Err("the function prints, so what it prints is its answer".into());
+    }
+    if invoked.more && !style.reading.is_decision() {
+        return Err("the function returned more items than the answer has".into());
+    }
+    match (style.reading.outlet, invoked.returned()) {
+        (Outlet::InPlace(place), _) => {
+            let unchanged =
+                || style.passing.values(spec, case).into_iter().map(|it| it.0).collect();
+            let argument = invoked.arguments.unwrap_or_else(unchanged).into_iter().nth(place);
+            argument.map(|it| of_value(it, None)).ok_or("the function has no such argument".into())
+        }
+        (Outlet::ReturnedText, Given::Value { value: Some(Value::String(text)), .. }) => {
+            Ok(Given::Text(text))
+        }
+        (Outlet::ReturnedText, other) => {
+            Err(format!("expected a string, found {}", other.quoted()))
+        }
+        (_, returned) => Ok(returned),
+    }
+}
+
+/// Why a result breaks the rule that it must be plain lists of numbers from 0 up, if it does.
+pub fn not_plain_numbers(invoked: &Invoked) -> Option<String> {
+    let Some(json) = invoked.value.filter(|_| invoked.plain != Some(false)) else {
+        return Some(format!(
+            "the result, of type {}, is not made of plain lists and numbers",
+            text::escape(&invoked.kind)
+        ));
+    };
+    let json = json.get().replace("true", "").replace("false", "");
+    let stray = json.chars().find(|c| !matches!(c, '0'..='9' | ',' | '[' | ']' | '.' | ' '))?;
+    Some(format!(
+        "the result as JSON holds '{}', but may hold only digits, commas, brackets and dots",
+        text::escape(stray.to_string())
+    ))
+}

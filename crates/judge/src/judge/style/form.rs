@@ -1,0 +1,221 @@
+//! Values that golfers hold to be the same, such as a string and the list of its characters.
+
+use caddie_lang::table::Literals;
+use serde_json::{Number, Value};
+
+use crate::challenge::compare::trimmed_lines;
+
+/// The form in which an entry has the values that a challenge's cases have.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    strum::IntoStaticStr,
+    serde::Serialize,
+    serde::Deserialize,
+)]
+#[strum(serialize_all = "kebab-case")]
+pub enum ValueForm {
+    #[default]
+    AsGiven,
+    Characters,
+    Lines,
+    Grid,
+    Joined,
+    Strings,
+    Numbers,
+    Codes,
+    /// Only for an answer, and only where the customs free its case.
+    OtherCase,
+}
+
+impl ValueForm {
+    pub const ALL: [Self; 8] = {
+        use ValueForm::*;
+        [AsGiven, Characters, Lines, Grid, Joined, Strings, Numbers, Codes]
+    };
+
+    pub fn phrase(self) -> &'static str {
+        match self {
+            Self::AsGiven => "",
+            Self::Characters => "a list of characters for a string",
+            Self::Lines => "a list of lines for a text",
+            Self::Grid => "lists of characters for the lines of a text",
+            Self::Joined => "a string for a list of characters",
+            Self::Strings => "a string of digits for a number",
+            Self::Numbers => "a number for a string of digits",
+            Self::Codes => "a list of character codes for a string",
+            Self::OtherCase => "its letters in the other case",
+        }
+    }
+
+    /// A case's value in this form.
+    pub fn write(self, value: &Value) -> Value {
+        let characters = |text: &str| Value::from_iter(text.chars().map(String::from));
+        match (self, value) {
+            (Self::Characters, Value::String(text)) => characters(text),
+            (Self::Lines, Value::String(text)) => text.lines().collect(),
+            (Self::Grid, Value::String(text)) => text.lines().map(characters).collect(),
+            (Self::Codes, Value::String(text)) => text.chars().map(u32::from).collect(),
+            (Self::OtherCase, Value::String(text)) => other_case(text).into(),
+            (Self::Numbers, Value::String(text)) => {
+                text.parse().map_or(value.clone(), Value::Number)
+            }
+            (Self::Strings, Value::Number(number)) => number.as_str().into(),
+            (Self::Joined, Value::Array(items)) if let Some(text) = joined(items) => text.into(),
+            (_, Value::Array(items)) => items.iter().map(|item| self.write(item)).collect(),
+            _ => value.clone(),
+        }
+    }
+
+    /// An entry's value as the cases would have it. `like` is the right answer, whose types are
+    /// the guide. It is `None` if the entry's value has the right type, but is not in this form.
+    pub fn read(self, given: Value, like: &Value, scalars: Scalars) -> Option<Value> {
+        let is_for_strings =
+            matches!(self, Self::Characters | Self::Lines | Self::Grid | Self::Codes);
+        Some(match (given, like) {
+            (Value::Array(items), Value::String(like)) if is_for_strings => {
+                let text = self.as_text(&items)?;
+                same_picture(text, like).into()
+            }
+            // One character is as good as a list of it.
+            (Value::String(text), Value::String(_))
+                if is_for_strings && text.chars().nth(1).is_some() =>
+            {
+                return None;
+            }
+            (Value::String(text), Value::String(like)) if self == Self::OtherCase => {
+                same_picture(other_case(&text), like).into()
+            }
+            (Value::String(text), Value::String(like)) => same_picture(text, like).into(),
+            (Value::Number(number), Value::String(_)) if self == Self::Numbers => {
+                number.as_str().into()
+            }
+            (Value::String(text), Value::Array(_)) if self == Self::Joined => {
+                let scalars = Scalars { are_text: true, ..scalars };
+                Self::AsGiven.read(text.chars().map(String::from).collect(), like, scalars)?
+            }
+            (Value::String(text), _) if scalars.are_text || self == Self::Strings => {
+                scalars.parse(&text, like).unwrap_or(text.into())
+            }
+            (Value::Bool(truth), Value::Number(_)) if scalars.literals.booleans_are_numbers => {
+                u8::from(truth).into()
+            }
+            (Value::Number(number), Value::Bool(_)) => {
+                scalars.parse(number.as_str(), like).unwrap_or(number.into())
+            }
+            (Value::Array(items), _) => {
+                let likes = like.as_array().map_or(&[][..], Vec::as_slice);
+                let like = |index| likes.get(index).or(likes.last()).unwrap_or(&Value::Null);
+                let read = |(index, item)| self.read(item, like(index), scalars);
+                items.into_iter().enumerate().map(read).collect::<Option<_>>()?
+            }
+            (Value::Object(map), _) => {
+                let read = |(key, item): (String, _)| {
+                    Some((key.clone(), self.read(item, &like[&key], scalars)?))
+                };
+                Value::Object(map.into_iter().map(read).collect::<Option<_>>()?)
+            }
+            (given, _) => given,
+        })
+    }
+
+    /// The string that a list in this form stands for.
+    fn as_text(self, items: &[Value]) -> Option<String> {
+        let lines = |line: fn(&Value) -> Option<String>| {
+            Some(items.iter().map(line).collect::<Option<Vec<_>>>()?.join("\n"))
+        };
+        match self {
+            Self::Lines => lines(bare),
+            Self::Grid => lines(|row| {
+                joined(row.as_array()?).or(row.as_array()?.is_empty().then(String::new))
+            }),
+            Self::Codes => {
+                items.iter().map(|code| char::from_u32(bare(code)?.parse().ok()?)).collect()
+            }
+            _ => joined(items).or(items.is_empty().then(String::new)),
+        }
+    }
+}
+
+fn other_case(text: &str) -> String {
+    let other = |it: char| {
+        if it.is_ascii_uppercase() { it.to_ascii_lowercase() } else { it.to_ascii_uppercase() }
+    };
+    text.chars().map(other).collect()
+}
+
+/// How numbers, booleans and nulls reach the judge.
+#[derive(Clone, Copy)]
+pub struct Scalars<'a> {
+    pub literals: &'a Literals,
+    /// Whether they were printed, so that their types are lost.
+    pub are_text: bool,
+}
+
+impl Scalars<'_> {
+    /// The number, boolean or null that a word stands for.
+    pub fn parse(self, word: &str, like: &Value) -> Option<Value> {
+        let (word, literals) = (word.trim(), self.literals);
+        let truth = [(&literals.r#true, true), (&literals.r#false, false)].into_iter();
+        let truth = truth
+            .filter(|(own, truth)| word == *own || word == truth.to_string())
+            .map(|it| it.1)
+            .next();
+        let are_alike = literals.booleans_are_numbers;
+        match (number(word), truth, like) {
+            (_, Some(truth), Value::Bool(_)) => Some(truth.into()),
+            (Some(number), _, Value::Bool(_))
+                if are_alike && [Some(0.0), Some(1.0)].contains(&number.as_f64()) =>
+            {
+                Some((number.as_f64() == Some(1.0)).into())
+            }
+            (Some(number), ..) => Some(number.into()),
+            (_, Some(truth), Value::Number(_)) if are_alike && !word.is_empty() => {
+                Some(u8::from(truth).into())
+            }
+            _ if word == literals.null || word == "null" => Some(Value::Null),
+            (_, truth, _) => truth.filter(|_| !word.is_empty()).map(Value::Bool),
+        }
+    }
+}
+
+/// A number as languages print it: also `.5`, `5.`, `12L`, `12n` and `¯3`.
+fn number(word: &str) -> Option<Number> {
+    let digits = word.strip_prefix(['-', '¯', '−']);
+    let (sign, digits) = digits.map_or(("", word), |digits| ("-", digits));
+    let digits = digits.strip_suffix(['L', 'n', '.']).unwrap_or(digits);
+    let zero = if digits.starts_with('.') { "0" } else { "" };
+    format!("{sign}{zero}{digits}").parse().ok()
+}
+
+/// A string without its quotes, or the digits of a number.
+pub fn bare(value: &Value) -> Option<String> {
+    value.as_str().or(value.as_number().map(Number::as_str)).map(Into::into)
+}
+
+/// The items as one string, if there are some and each is one character.
+fn joined(items: &[Value]) -> Option<String> {
+    let character = |item| bare(item).filter(|text| text.chars().count() == 1);
+    items.iter().map(character).collect::<Option<_>>().filter(|_| !items.is_empty())
+}
+
+/// `like` itself, if it has several lines and `text` differs from it only in trailing white space.
+fn same_picture(text: String, like: &str) -> String {
+    let is_same = like.trim_end().contains('\n')
+        && trimmed_lines(text.as_bytes()) == trimmed_lines(like.as_bytes());
+    if is_same { like.into() } else { text }
+}
+
+/// Whether two values are of one type, as far as their first items show.
+pub fn has_shape_of(value: &Value, like: &Value) -> bool {
+    match (value, like) {
+        (Value::Array(a), Value::Array(b)) => {
+            a.first().zip(b.first()).is_none_or(|(a, b)| has_shape_of(a, b))
+        }
+        _ => std::mem::discriminant(value) == std::mem::discriminant(like),
+    }
+}

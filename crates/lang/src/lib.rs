@@ -1,0 +1,10 @@
+//! What caddie knows of languages, and how it reads and shows text. It starts no process.
+//!
+//! This crate is internal to caddie, and any release may change it.
+
+#![forbid(unsafe_code)]
+
+pub mod files;
+pub mod syntax;
+pub mod table;
+pub mod text;

@@ -1,0 +1,277 @@
+//! The language table: the built-in one, extended by a user's file.
+
+use std::collections::BTreeMap;
+use std::env;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+
+use super::call_table::CallTable;
+use super::embedded;
+use super::literals::Literals;
+use super::pattern::Pattern;
+use crate::files::{self, SavedText};
+use crate::text;
+
+const FORMAT: u32 = 1;
+
+/// One entry of the table. `docs/languages.md` describes the keys.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[allow(dead_code, reason = "some keys are not read yet")]
+pub struct Language {
+    #[serde(skip)]
+    pub name: String,
+    /// The folder of the user's file, if that has a say in this language.
+    #[serde(skip)]
+    folder: Option<PathBuf>,
+    pub title: String,
+    pub aliases: Vec<String>,
+    pub extensions: Vec<String>,
+    pub free_flags: Vec<Pattern>,
+    install: String,
+    homepage: Option<String>,
+    packages: Packages,
+    pub runs_on: Option<String>,
+    pub commands: Vec<String>,
+    pub beside: Option<String>,
+    pub search: Vec<String>,
+    pub locate: Vec<String>,
+    pub locate_pattern: Option<Pattern>,
+    pub version: Vec<String>,
+    pub version_path: Vec<String>,
+    pub reads: Vec<String>,
+    pub env: BTreeMap<String, String>,
+    pub files: Vec<String>,
+    pub name_pattern: Option<Pattern>,
+    pub compile: Vec<String>,
+    pub retry_flags: Vec<String>,
+    pub links: bool,
+    pub check: Vec<String>,
+    pub run: Vec<String>,
+    pub runner: Vec<String>,
+    pub least_version: Option<String>,
+    pub seed_env: BTreeMap<String, String>,
+    pub noise: Option<Pattern>,
+    pub functions: bool,
+    pub extra_seconds: u32,
+    pub extra_mib: u32,
+    pub out_of_memory: Option<Pattern>,
+    pub uncaught: Option<Pattern>,
+    pub retry_as: Option<String>,
+    pub tio: Vec<String>,
+    pub ato: Vec<String>,
+    pub literals: Literals,
+    /// The language as a site runs it, by the site's name.
+    pub variants: BTreeMap<String, Language>,
+    pub call: Option<CallTable>,
+}
+
+/// What to ask each package manager for.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Packages {
+    apt: Vec<String>,
+    conda: Vec<String>,
+    pip: Vec<String>,
+    npm: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File<T> {
+    #[serde(rename = "format")]
+    _format: Option<u32>,
+    #[serde(default = "BTreeMap::new")]
+    languages: BTreeMap<String, T>,
+}
+
+/// The user's languages come first, so that their extensions win.
+pub struct Languages(Vec<Language>);
+
+impl Languages {
+    pub fn load() -> Result<Self> {
+        let mut tables = BTreeMap::<String, toml::Table>::new();
+        for (path, text) in embedded::matching("*/language.toml") {
+            tables.insert(path.replace("/language.toml", ""), toml::from_slice(text)?);
+        }
+        let path = user_file();
+        let mut custom = Vec::new();
+        if let Some(path) = &path {
+            let file = SavedText::read(path)?;
+            // The first reading finds mistakes while their lines are known; the second merges.
+            file.parse_versioned_toml::<File<Language>>(FORMAT)?;
+            for (name, table) in file.parse_toml::<File<toml::Table>>()?.languages {
+                let is_whole = table.contains_key("commands") && table.contains_key("run");
+                if is_whole && !is_always_extended(&name)? {
+                    tables.remove(&name);
+                }
+                tables.entry(name.clone()).or_default().extend(table);
+                custom.push(name);
+            }
+        }
+        let mut languages = Vec::new();
+        for (name, table) in tables {
+            let path = path.as_deref().filter(|_| custom.contains(&name));
+            let place = || {
+                format!(
+                    "{}: [languages.{}]",
+                    path.map(files::name).unwrap_or_default(),
+                    text::escape(&name)
+                )
+            };
+            languages.push(Language::new(&name, table, path).with_context(place)?);
+        }
+        languages.sort_by_key(|language| language.folder.is_none());
+        Ok(Self(languages))
+    }
+
+    pub fn all(&self) -> &[Language] {
+        &self.0
+    }
+
+    /// The language with this name, title or alias, in any case and spacing.
+    pub fn named(&self, name: &str) -> Result<&Language> {
+        let plain = |name: &str| name.to_lowercase().replace(' ', "");
+        let wanted = plain(name);
+        let by_name = self.0.iter().find(|it| plain(&it.name) == wanted);
+        let by_alias = || {
+            self.0
+                .iter()
+                .find(|it| it.aliases.iter().chain([&it.title]).any(|alias| plain(alias) == wanted))
+        };
+        by_name.or_else(by_alias).with_context(|| {
+            let names: Vec<&str> = self.0.iter().map(|it| it.name.as_str()).collect();
+            format!(
+                "there is no language '{}'\n  the languages are: {}",
+                text::escape(name),
+                names.join(", ")
+            )
+        })
+    }
+
+    /// The language that a source's shebang names, or else its extension.
+    pub fn detect(&self, path: &Path, source: &[u8]) -> Result<&Language> {
+        let by_shebang = interpreter(source).and_then(|program| {
+            // python3.11 is python3, and lua5.4 is lua.
+            let shorter = [
+                program,
+                program.split('.').next()?,
+                program.trim_end_matches(|c: char| !c.is_alphabetic()),
+            ];
+            shorter.into_iter().find_map(|name| self.named(name).ok())
+        });
+        let extension = path.extension().unwrap_or_default();
+        let with = |is_it: &dyn Fn(&String) -> bool| {
+            self.0.iter().find(|it| it.extensions.iter().any(is_it))
+        };
+        // Case tells `.C` from `.c`, and otherwise does not matter.
+        let by_extension = || {
+            with(&|known| extension == &**known)
+                .or_else(|| with(&|known| extension.eq_ignore_ascii_case(known)))
+        };
+        by_shebang.or_else(by_extension).context(
+            "cannot tell the language from the extension or a shebang\n  name it with --lang; `caddie languages` lists them",
+        )
+    }
+}
+
+impl Language {
+    fn new(name: &str, mut table: toml::Table, user_file: Option<&Path>) -> Result<Self> {
+        let given = table.remove("variants").map(toml::Value::try_into::<BTreeMap<_, toml::Table>>);
+        let mut variants = BTreeMap::new();
+        for (site, keys) in given.transpose()?.unwrap_or_default() {
+            let whole = table.clone().into_iter().chain(keys).collect();
+            variants.insert(site, Self::new(name, whole, user_file)?);
+        }
+        let mut language = Self { variants, ..table.try_into()? };
+        language.name = name.into();
+        language.folder = user_file.and_then(Path::parent).map(Into::into);
+        if language.title.is_empty() {
+            language.title = name.into();
+        }
+        language.extensions.iter_mut().for_each(|it| *it = it.trim_start_matches('.').into());
+        ensure!(!language.commands.is_empty(), "`commands` must name the interpreter or compiler");
+        ensure!(!language.run.is_empty(), "`run` must give the command that runs a program");
+        ensure!(
+            !language.functions || !language.runner.is_empty() || language.call.is_some(),
+            "`functions` needs a `runner` or a `call` table"
+        );
+        ensure!(
+            language.call.as_ref().is_none_or(|call| !call.run.is_empty()),
+            "`call.run` must give the command that runs a caller"
+        );
+        ensure!(
+            !language.extensions.iter().any(|it| it.contains('/')),
+            "an extension cannot hold a '/'"
+        );
+        Ok(language)
+    }
+
+    /// How to get the runtime.
+    pub fn remedy(&self) -> String {
+        let Packages { apt, conda, pip, npm } = &self.packages;
+        let managers = [
+            ("apt install", apt),
+            ("conda install -c conda-forge", conda),
+            ("pipx install", pip),
+            ("npm install --global", npm),
+        ];
+        let on_path = format!("put {} on the PATH", self.commands.join(" or "));
+        match (managers.into_iter().find(|(_, names)| !names.is_empty()), &self.homepage) {
+            _ if !self.install.is_empty() => self.install.clone(),
+            (Some((command, names)), _) => format!("{command} {}", names.join(" ")),
+            (None, Some(homepage)) => format!("see {homepage}, and {on_path}"),
+            (None, None) => on_path,
+        }
+    }
+
+    /// The program in a built-in language's folder that prints ten times its input.
+    pub fn sample(&self) -> Result<Option<String>> {
+        #[derive(Deserialize)]
+        struct Samples {
+            right: String,
+        }
+        let path = glob::Pattern::escape(&self.name) + "/samples.toml";
+        let samples = embedded::matching(&path).next().map(|(_, text)| toml::from_slice(text));
+        Ok(samples.transpose()?.map(|it: Samples| it.right))
+    }
+
+    /// One of `files`: from beside the user's language file, or else from the language's own
+    /// folder, or else from another's.
+    pub fn support_file(&self, name: &str) -> Result<Vec<u8>> {
+        let below =
+            |folder| embedded::matching(&format!("{folder}/{}", glob::Pattern::escape(name)));
+        let built_in = below(&*self.name).chain(below("*")).next().map(|(_, text)| text.into());
+        match self.folder.as_ref().map(|folder| folder.join(name)) {
+            Some(own) if own.exists() || built_in.is_none() => files::read(&own, files::FILE_LIMIT),
+            _ => built_in.with_context(|| format!("there is no file '{}'", text::escape(name))),
+        }
+    }
+}
+
+fn is_always_extended(name: &str) -> Result<bool> {
+    let (_, text) = embedded::matching("_shared/format-1.toml").next().unwrap_or_default();
+    let lists: BTreeMap<String, Vec<String>> = toml::from_slice(text)?;
+    Ok(lists.values().flatten().any(|it| it == name))
+}
+
+/// `$CADDIE_LANGUAGES`, or `caddie/languages.toml` in the configuration folder if it is there.
+pub fn user_file() -> Option<PathBuf> {
+    let variable = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+    variable("CADDIE_LANGUAGES").or_else(|| {
+        let folder =
+            variable("XDG_CONFIG_HOME").or_else(|| Some(variable("HOME")?.join(".config")))?;
+        Some(folder.join("caddie/languages.toml")).filter(|path| path.exists())
+    })
+}
+
+/// The program that a `#!` line runs, seen through `env`.
+fn interpreter(source: &[u8]) -> Option<&str> {
+    let line =
+        files::without_bom(source).strip_prefix(b"#!")?.split(|&byte| byte == b'\n').next()?;
+    let mut programs =
+        str::from_utf8(line).ok()?.split_whitespace().filter_map(|word| word.rsplit('/').next());
+    programs.find(|word| *word != "env" && !word.starts_with('-') && !word.contains('='))
+}

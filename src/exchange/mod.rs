@@ -1,5 +1,0 @@
-//! Challenges on their way from and to other sites and judges.
-
-pub mod export;
-pub mod import;
-pub mod rows;
