@@ -2,6 +2,7 @@
 //!
 //! The binary holds the files and hands them over, so that a change to one rebuilds no library.
 
+use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::{env, fs};
 
@@ -27,13 +28,15 @@ fn shared_first(mut files: Vec<File>) -> Vec<File> {
     files
 }
 
-/// A library's own tests have no binary around them, and read the folder where it lies.
+/// Unit tests have no `main` to provide the folder, and read it where it lies.
 fn from_checkout() -> Vec<File> {
-    let root = env::var("CARGO_MANIFEST_DIR").unwrap_or_default() + "/../../languages/";
-    let paths = glob::glob(&(glob::Pattern::escape(&root) + "*/**/*")).into_iter().flatten();
-    let read = |path: std::path::PathBuf| {
+    let package = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
+    let mut folders = package.ancestors().map(|folder| folder.join("languages"));
+    let root = folders.find(|folder| folder.is_dir()).unwrap_or_default();
+    let paths = glob::glob(&(glob::Pattern::escape(&root.to_string_lossy()) + "/*/**/*"));
+    let read = |path: PathBuf| {
         let name = path.strip_prefix(&root).ok()?.to_str()?.to_owned();
         Some((&*name.leak(), &*fs::read(path).ok()?.leak()))
     };
-    paths.flatten().filter_map(read).collect()
+    paths.into_iter().flatten().flatten().filter_map(read).collect()
 }
