@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use caddie_judge::entry::{self, Entry, SOURCE_LIMIT, Settings, sidecar};
+use caddie_judge::folder::SECRET;
 use caddie_lang::table::Languages;
 use caddie_lang::{files, text};
 
 use super::hole::{self, Hole, MANIFEST, PACKAGE};
-use super::links::{Bounds, SECRET};
+use super::links::Bounds;
 use super::rules::Rules;
 use super::schedule::{Moment, Phase};
 use super::standing::Standing;
@@ -51,9 +52,7 @@ impl Contest {
             }
         }
         holes.retain(|it| it.is_defined || it.challenge.is_ok() || !it.entries.is_empty());
-        for challenge in holes.iter().flat_map(|hole| &hole.challenge) {
-            bounds.exclude(&challenge.spec().own_files);
-        }
+        holes.iter().for_each(|hole| bounds.exclude(hole.own_files()));
         Ok(Self { root: root.into(), rules: rules.unwrap_or_default(), holes, bounds })
     }
 
@@ -73,9 +72,8 @@ impl Contest {
     /// Refuses a path that leads to an entry, a sidecar, a case or a challenge's program.
     pub fn require_no_file_of_its_own(&self, path: &Path) -> Result<()> {
         let entries = self.holes.iter().flat_map(|hole| &hole.entries);
-        let challenges = self.holes.iter().flat_map(|hole| &hole.challenge);
         let mut own = (entries.flat_map(|entry| [entry.clone(), sidecar(entry)]))
-            .chain(challenges.flat_map(|it| it.spec().own_files.clone()))
+            .chain(self.holes.iter().flat_map(Hole::own_files).cloned())
             .chain(self.rules.path.clone());
         let shown = files::name(path);
         ensure!(

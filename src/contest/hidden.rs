@@ -1,43 +1,109 @@
-//! Keeps hidden cases out of a report.
+//! Keeps hidden cases from everything that a contest publishes.
 //!
 //! An entry that has seen a hidden case can put it anywhere: in its output on a later case, in its
-//! exit code, or in the number of the case that it chooses to fail. So no report is filtered. A
-//! rejected entry is judged afresh without the hidden cases, and only that judging is told in full.
+//! exit code, in the value that it gives for false, or in the number of the case that it fails. So
+//! no report is filtered. Each entry is judged twice. The report that is published comes from the
+//! challenge without its hidden cases. The whole challenge is private to this file, and all that
+//! comes back from it is a [`Tally`].
+
+use std::ffi::OsStr;
 
 use anyhow::{Result, anyhow};
+use caddie_judge::challenge::Challenge;
 use caddie_judge::challenge::verdict::Verdict;
-use caddie_judge::judge::Report;
+use caddie_judge::entry::Entry;
+use caddie_judge::folder;
+use caddie_judge::judge::{Bytes, Judge, OnProgress, Options, Report, judge};
+use caddie_judge::run::{Build, Host, Program};
 
-/// What may be published of `whole`. `public` judges without the hidden cases, if any are left.
-pub fn conceal(
-    whole: Result<Report>,
-    public: impl FnOnce() -> Option<Result<Report>>,
-) -> Result<Report> {
-    if whole.as_ref().is_ok_and(Report::is_accepted) {
-        return whole;
+/// A challenge that can judge on its hidden cases, but cannot hand one out.
+pub struct SealedChallenge {
+    public: Box<dyn Challenge>,
+    /// With the hidden cases too, if there are any.
+    whole: Option<Box<dyn Challenge>>,
+}
+
+/// How an entry did on all the cases. It is `Copy`, so it can never gain a text.
+#[derive(Clone, Copy)]
+enum Tally {
+    Passed { cases: usize, skipped: usize },
+    Failed(Verdict),
+    NotJudged,
+}
+
+impl Tally {
+    fn of(judging: Result<Report>) -> Self {
+        match judging {
+            Ok(Report { verdict: Verdict::Accepted, cases, skipped, .. }) => {
+                Self::Passed { cases, skipped }
+            }
+            Ok(Report { verdict, .. }) => Self::Failed(verdict),
+            Err(_) => Self::NotJudged,
+        }
     }
-    match (public(), whole) {
-        (Some(Ok(public)), _) if !public.is_accepted() => Ok(public),
-        (Some(Err(error)), Err(_)) => Err(error),
-        (_, Err(_)) => Err(anyhow!(
-            "it could not be judged on the hidden cases\n  `caddie judge` tells the host why"
-        )),
-        // A compiler gets no input.
-        (None, Ok(whole)) if whole.verdict == Verdict::CompileError => Ok(whole),
-        (_, Ok(whole)) => Ok(Report {
-            reason: Some("it fails a hidden case".into()),
-            path: whole.path,
-            name: whole.name,
-            file: whole.file,
-            line: whole.line,
-            language: whole.language,
-            title: whole.title,
-            bytes: whole.bytes,
-            encoding: whole.encoding,
-            verdict: whole.verdict,
-            seed: whole.seed,
-            sandboxed: whole.sandboxed,
-            ..Report::default()
-        }),
+}
+
+impl SealedChallenge {
+    /// The challenge that a CHALLENGE argument names.
+    pub fn open(name: &OsStr) -> Result<Self> {
+        let whole = folder::find(name)?;
+        Ok(match folder::find_public(name)? {
+            Some(public) => Self { public, whole: Some(whole) },
+            None => Self { public: whole, whole: None },
+        })
     }
+
+    /// The challenge without its hidden cases.
+    pub fn public(&self) -> &dyn Challenge {
+        &*self.public
+    }
+
+    /// The verdict is the one on all the cases. The details are those on the public ones.
+    pub fn judge(
+        &self,
+        host: &Host,
+        entry: &Entry,
+        options: &Options,
+        progress: OnProgress,
+    ) -> Result<Report> {
+        let judge_on = |challenge| judge(host, challenge, entry, options, progress);
+        let Some(whole) = self.whole.as_deref() else { return judge_on(self.public()) };
+        let spec = self.public.spec();
+        // The public cases go first, so that no trace of a hidden one exists while they run.
+        let has_public_cases = spec.stored_cases > 0 || spec.has_generator;
+        let public = has_public_cases.then(|| judge_on(self.public())).transpose();
+        let tally = Tally::of(judge_on(whole));
+
+        let judge = Judge::new(host, self.public(), entry, options, progress)?;
+        let blank = judge.blank_report(options.clone())?;
+        match (tally, public) {
+            (Tally::Passed { cases, skipped }, public) => {
+                let details = public.ok().flatten().filter(Report::is_accepted).unwrap_or(blank);
+                Ok(Report { cases, skipped, ..details })
+            }
+            (_, Err(error)) => Err(error),
+            (_, Ok(Some(public))) if !public.is_accepted() => Ok(public),
+            (Tally::Failed(verdict @ Verdict::CompileError), Ok(None)) => {
+                // A function is built for the types of the cases, so only a program can be here.
+                let message = if spec.function { None } else { compiler_message(&judge)? };
+                Ok(Report { verdict, reason: Some("it cannot be built".into()), message, ..blank })
+            }
+            (Tally::Failed(verdict), _) => {
+                Ok(Report { verdict, reason: Some("it fails a hidden case".into()), ..blank })
+            }
+            (Tally::NotJudged, _) => Err(anyhow!(
+                "it could not be judged on the hidden cases\n  `caddie judge` tells the host why"
+            )),
+        }
+    }
+}
+
+/// What the compiler has against the entry as a program, with no case at hand.
+fn compiler_message(Judge { setup, entry, code, .. }: &Judge) -> Result<Option<Bytes>> {
+    let source = entry.settings.wrap(code);
+    let failure = match Program::build(setup.host, setup.language, &source, setup.flags())? {
+        Build::Failed(compiler) => Some(compiler),
+        Build::Ready(program) => program.syntax_error()?,
+    };
+    Ok(failure.map(|run| Bytes(setup.host.without_folders(&[run.stdout, run.stderr].concat()))))
 }

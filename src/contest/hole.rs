@@ -9,14 +9,15 @@ use std::sync::OnceLock;
 use anyhow::{Context, Result, anyhow, ensure};
 use caddie_judge::challenge::{self, Challenge};
 use caddie_judge::entry::{Entry, post, sidecar};
-use caddie_judge::judge::{OnProgress, Options, Report, Verification, judge};
+use caddie_judge::folder::SECRET;
+use caddie_judge::judge::{OnProgress, Options, Report, Verification};
 use caddie_judge::run::Host;
 use caddie_lang::files;
 use caddie_lang::table::Languages;
 
 use super::feedback::{Example, Feedback};
-use super::hidden::conceal;
-use super::links::{self, Bounds, SECRET};
+use super::hidden::SealedChallenge;
+use super::links::{self, Bounds};
 use super::rules;
 
 /// What editors, merges and file managers leave in a folder.
@@ -45,9 +46,7 @@ pub struct Hole {
     pub name: OsString,
     /// What names the challenge on a command line.
     pub argument: OsString,
-    pub challenge: Result<Box<dyn Challenge>>,
-    /// The challenge without its hidden cases, if it has any.
-    public: Option<Box<dyn Challenge>>,
+    pub challenge: Result<SealedChallenge>,
     pub folder: PathBuf,
     /// In the order of their names.
     pub entries: Vec<PathBuf>,
@@ -75,25 +74,19 @@ impl Hole {
         let [argument, found_as] =
             [&typed, &whole].map(|path| if is_built_in { name.clone() } else { path.into() });
         let prefix = files::name(&whole);
-        let found = match is_refused {
+        let challenge = match is_refused {
             true => Err(links::refusal(folder)),
             false => find(&found_as, &whole, bounds).map_err(|error| {
                 anyhow!(format!("{error:#}").replace(&prefix, &files::name(&typed)))
             }),
         };
-        let (challenge, public) = match found {
-            Ok((challenge, public)) => (Ok(challenge), public),
-            Err(error) => (Err(error), None),
-        };
-        let (folder, entries, warnings) = (folder.into(), Vec::new(), Vec::new());
         let mut hole = Self {
             name,
             argument,
             challenge,
-            public,
-            folder,
-            entries,
-            warnings,
+            folder: folder.into(),
+            entries: Vec::new(),
+            warnings: Vec::new(),
             is_defined,
             prefix,
             examples: OnceLock::new(),
@@ -107,14 +100,15 @@ impl Hole {
 
     /// Finds the entries in the folder, and in its authors' folders.
     fn gather(&mut self, bounds: &Bounds, languages: &Languages) -> Result<()> {
-        let own_files = self.challenge.iter().flat_map(|it| &it.spec().own_files);
+        let own_files = self.own_files().iter();
         let own: HashSet<PathBuf> = own_files.map(|path| place(path)).collect();
         let others = |folder: &Path| {
             Ok::<_, anyhow::Error>(Vec::from_iter(
                 list(folder)?.into_iter().filter(|path| !own.contains(&place(path))),
             ))
         };
-        let warnings = self.challenge.iter().flat_map(|it| &it.spec().warnings);
+        let warnings =
+            self.challenge.iter().flat_map(|challenge| &challenge.public().spec().warnings);
         self.warnings.extend(warnings.cloned());
         let is_package = self.folder.join(PACKAGE).exists();
         let (folders, loose): (Vec<_>, Vec<_>) =
@@ -168,10 +162,18 @@ impl Hole {
         self.name.to_string_lossy().into()
     }
 
-    /// A few cases for entrants to read. There are none if the challenge's programs fail.
+    /// The challenge's cases and programs.
+    pub fn own_files(&self) -> &[PathBuf] {
+        self.public().map_or(&[], |challenge| &challenge.spec().own_files)
+    }
+
+    /// A few cases for entrants to read. There are none for as long as the challenge's programs fail.
     pub fn examples(&self) -> &[Example] {
-        self.examples
-            .get_or_init(|| self.public().into_iter().flat_map(Example::all).flatten().collect())
+        let make = || {
+            let examples = Example::all(self.public()?).ok()?;
+            Some(self.examples.get_or_init(|| examples))
+        };
+        self.examples.get().or_else(make).map_or(&[], Vec::as_slice)
     }
 
     /// Checks a pasted output. It cannot tell whether an input is a hidden case's.
@@ -196,7 +198,7 @@ impl Hole {
 
     /// The challenge as its entrants may see it.
     pub fn public(&self) -> Option<&dyn Challenge> {
-        self.public.as_deref().or(self.challenge.as_deref().ok())
+        self.challenge.as_ref().ok().map(SealedChallenge::public)
     }
 
     /// Judges an entry, and gives only what may be published.
@@ -207,13 +209,8 @@ impl Hole {
         options: &Options,
         progress: OnProgress,
     ) -> Result<Report> {
-        let challenge = self.challenge.as_deref().ok().context("the challenge cannot be read")?;
-        let mut report = judge(host, challenge, entry, options, progress);
-        if let Some(public) = self.public.as_deref() {
-            let is_empty = || public.suite(options.seed, false).is_ok_and(|it| it.len() == 0);
-            let again = || (!is_empty()).then(|| judge(host, public, entry, options, progress));
-            report = conceal(report, again);
-        }
+        let challenge = self.challenge.as_ref().ok().context("the challenge cannot be read")?;
+        let report = challenge.judge(host, entry, options, progress);
         let relative = |text: &str| self.relative(text);
         let mut report = report.map_err(|error| {
             let (name, message) = (entry.name(), format!("{error:#}"));
@@ -227,17 +224,14 @@ impl Hole {
     }
 }
 
-/// A challenge, and the same without its hidden cases if it has any.
-type Found = (Box<dyn Challenge>, Option<Box<dyn Challenge>>);
-
-fn find(name: &std::ffi::OsStr, folder: &Path, bounds: &Bounds) -> Result<Found> {
-    let challenge = caddie_judge::folder::find(name)?;
+fn find(name: &std::ffi::OsStr, folder: &Path, bounds: &Bounds) -> Result<SealedChallenge> {
+    let challenge = SealedChallenge::open(name)?;
     // Anyone who can add an entry can add a case. Hidden ones are never shown, so may lie elsewhere.
-    for path in &challenge.spec().own_files {
+    for path in &challenge.public().spec().own_files {
         let mut parts = path.strip_prefix(folder).into_iter().flatten();
         ensure!(parts.any(|part| part == SECRET) || !bounds.is_outside(path), links::refusal(path));
     }
-    Ok((challenge, caddie_judge::folder::find_public(name)?))
+    Ok(challenge)
 }
 
 fn is_source(path: &Path, languages: &Languages) -> bool {

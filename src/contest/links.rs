@@ -5,10 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Error, Result, anyhow};
+use caddie_judge::folder::SECRET;
 use caddie_lang::files;
-
-/// The folder whose cases are hidden.
-pub const SECRET: &str = "secret";
 
 /// Where a link may lead.
 pub struct Bounds {

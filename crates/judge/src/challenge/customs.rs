@@ -20,6 +20,8 @@ pub struct Customs {
     /// Each line of an input is one command-line argument.
     pub lines_are_arguments: bool,
     pub ignores_exit_code: bool,
+    /// A source must be valid UTF-8, as on a site that takes it as text.
+    pub utf8_source: bool,
     /// The name that the function must have.
     pub function_name: Option<String>,
     /// The source is loaded once, and called on each case in order. What it prints is ignored.

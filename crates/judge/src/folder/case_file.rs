@@ -1,7 +1,5 @@
 //! A file of many cases, with one JSON object on each line.
 
-use std::path::Path;
-
 use anyhow::Result;
 use caddie_lang::files::SavedText;
 use caddie_lang::text;
@@ -21,8 +19,8 @@ struct Line<'a> {
     hidden: bool,
 }
 
-pub fn read(path: &Path) -> Result<Vec<Case>> {
-    let file = SavedText::read(path)?;
+/// Each case, with the offset of its line. Its name is empty unless the line gives one.
+pub fn read(file: &SavedText) -> Result<Vec<(Case, usize)>> {
     let lines = file.lines().filter(|line| !line.text.trim_ascii().is_empty());
     let cases = lines.map(|line| {
         let Line { name, input, answer, hidden } =
@@ -33,9 +31,11 @@ pub fn read(path: &Path) -> Result<Vec<Case>> {
                     crate::challenge::json::cause(&error),
                 )
             })?;
-        let name = name.map_or_else(|| format!("{}:{}", file.name(), line.number), text::escape);
+        let name = name.map(text::escape).unwrap_or_default();
         let input: String = input.iter().flat_map(|argument| [argument.get(), "\n"]).collect();
-        Ok(Case { name, expected: Some(format!("{answer}\n").into()), hidden, ..Case::new(input) })
+        let expected = Some(format!("{answer}\n").into());
+        let offset = line.text.as_ptr().addr() - file.bytes().as_ptr().addr();
+        Ok((Case { name, expected, hidden, ..Case::new(input) }, offset))
     });
     cases.collect()
 }

@@ -43,6 +43,8 @@ impl Folder {
         let mut definition = read::read(path)?;
         let hidden = definition.cases.extract_if(.., |case| case.hidden).count();
         definition.spec.stored_cases -= hidden;
+        // The files that these point into may hold hidden cases.
+        definition.places.clear();
         Ok((hidden > 0).then(|| Self::new(definition)))
     }
 
@@ -81,7 +83,7 @@ impl Folder {
     /// A stored case, once the validator has passed it.
     fn stored(&self, index: usize) -> Result<Case> {
         let case = &self.definition.cases[index];
-        self.oracle.require_legal(&case.input).with_context(|| case.name.clone())?;
+        self.oracle.require_legal(&case.input).with_context(|| self.definition.place(case))?;
         Ok(case.clone())
     }
 

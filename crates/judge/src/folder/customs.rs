@@ -51,8 +51,12 @@ impl Preset {
             Self::CodeGolf => {
                 [spec.stdin, spec.argv, spec.function] = [false, true, false];
                 [spec.newline_is_optional, spec.may_crash] = [false, true];
-                spec.customs =
-                    Customs { lines_are_arguments: true, ignores_exit_code: true, ..none };
+                spec.customs = Customs {
+                    lines_are_arguments: true,
+                    ignores_exit_code: true,
+                    utf8_source: true,
+                    ..none
+                };
             }
             Self::Google2025 => {
                 [spec.stdin, spec.argv, spec.function] = [false, false, true];

@@ -1,6 +1,9 @@
 //! What a folder says of its challenge, gathered from its files before anything is run.
 
+use std::collections::HashMap;
+use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Result;
 use caddie_lang::files::SavedText;
@@ -12,12 +15,17 @@ use crate::challenge::compare::Comparison;
 use crate::challenge::{Case, Spec};
 use crate::run::Workspace;
 
+/// The name of a folder whose cases are hidden.
+pub const SECRET: &str = "secret";
+
 #[derive(Default)]
 pub struct Definition {
     pub spec: Spec,
     /// The author's own words.
     pub rules: Option<String>,
     pub cases: Vec<Case>,
+    /// For a case that shares a file with others, by the case's name: that file, and the offset in it.
+    pub places: HashMap<String, (Arc<SavedText>, usize)>,
     pub check: Check,
     /// What a Kattis package passes to its output validator for every case.
     pub shared_flags: Vec<String>,
@@ -45,12 +53,21 @@ pub struct Generator {
 }
 
 impl Definition {
-    /// Adds a case that was read from these files in `folder`. A folder named `secret` hides it.
+    /// Adds a case that was read from these files in `folder`.
     pub fn add(&mut self, folder: &Path, (case, files): (Case, Vec<PathBuf>)) {
-        let mut folders = files[0].strip_prefix(folder).unwrap_or(&files[0]).iter();
-        self.cases
-            .push(Case { hidden: folders.any(|it| it.eq_ignore_ascii_case("secret")), ..case });
+        let hidden = files.iter().any(|path| is_secret(folder, path));
+        self.cases.push(Case { hidden, ..case });
         self.spec.own_files.extend(files);
+    }
+
+    /// Where the challenge's author finds a case. Finding its line takes a pass over the file, so
+    /// this is only for an error.
+    pub fn place(&self, case: &Case) -> String {
+        match self.places.get(&case.name) {
+            Some((file, offset)) => file.position(*offset),
+            None if case.name.parse::<usize>().is_ok() => format!("case {}", case.name),
+            None => case.name.clone(),
+        }
     }
 
     /// The files of every program.
@@ -61,6 +78,18 @@ impl Definition {
             .chain(checkers.iter().map(|(source, _)| source));
         sources.flat_map(Source::files).collect()
     }
+}
+
+/// Whether the way from `folder` to a file goes through a [`SECRET`] folder: as the path is
+/// written, or behind any links.
+pub fn is_secret(folder: &Path, file: &Path) -> bool {
+    let passes_secret = |folder: &Path, file: &Path| {
+        let shared = folder.iter().zip(file).take_while(|(ours, theirs)| ours == theirs).count();
+        file.iter().skip(shared).any(|part| part.eq_ignore_ascii_case(SECRET))
+    };
+    let real = || fs::canonicalize(folder).ok().zip(fs::canonicalize(file).ok());
+    passes_secret(folder, file)
+        || real().is_some_and(|(folder, file)| passes_secret(&folder, &file))
 }
 
 /// Whether anything has this name. A broken link counts, so that reading it is an error.

@@ -24,6 +24,7 @@ pub struct Manifest {
     pub exit_code: Option<bool>,
     pub lines_are_arguments: Option<bool>,
     pub ignore_exit_code: Option<bool>,
+    pub utf8_source: Option<bool>,
     pub function_name: Option<String>,
     pub load_once: Option<bool>,
     pub plain_numbers: Option<bool>,
@@ -115,6 +116,7 @@ impl Manifest {
             (self.exit_code, &mut customs.exit_code),
             (self.lines_are_arguments, &mut customs.lines_are_arguments),
             (self.ignore_exit_code, &mut customs.ignores_exit_code),
+            (self.utf8_source, &mut customs.utf8_source),
             (self.load_once, &mut customs.loads_once),
             (self.plain_numbers, &mut customs.plain_numbers),
         ] {

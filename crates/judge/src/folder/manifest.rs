@@ -1,7 +1,8 @@
-//! Reads `challenge.toml`.  
+//! Reads `challenge.toml`.
 
 use std::fmt::Display;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Error, Result};
 use caddie_lang::files::{self, SavedText};
@@ -10,7 +11,7 @@ use toml::Spanned;
 
 use super::case_file;
 use super::customs::{DECISIONS, KindName, Preset, SEQUENCES};
-use super::definition::{Check, Definition, Generator};
+use super::definition::{Check, Definition, Generator, is_secret};
 use super::keys::{Compare, Form, InlineCase, Manifest, ProgramTable, Values};
 use super::source::Source;
 use crate::challenge::compare::{Comparison, Tokens, Tolerance};
@@ -28,12 +29,12 @@ const MOST_MIB: u64 = 1 << 24;
 
 struct Reader<'a> {
     folder: &'a Path,
-    file: SavedText,
+    file: Arc<SavedText>,
 }
 
 /// Lays what the file says over `definition`.
 pub fn read(folder: &Path, definition: &mut Definition) -> Result<()> {
-    let reader = Reader { folder, file: SavedText::read(&folder.join(FILE))? };
+    let reader = Reader { folder, file: SavedText::read(&folder.join(FILE))?.into() };
     let manifest: Manifest = reader.file.parse_versioned_toml(FORMAT)?;
     if manifest.format.is_none() {
         let cause = format!("`format` is missing\n  start the file with: format = {FORMAT}");
@@ -49,8 +50,16 @@ pub fn read(folder: &Path, definition: &mut Definition) -> Result<()> {
         definition.cases.iter_mut().for_each(|case| case.checker_flags.clear());
     }
     let mut cases = reader.terms(&manifest, &definition.spec.kind);
-    for case in &manifest.cases {
-        cases.push(reader.case(case, &definition.spec)?);
+    let mut add = |mut case: Case, file: &Arc<SavedText>, offset| {
+        if case.name.is_empty() {
+            case.name = (cases.len() + 1).to_string();
+        }
+        definition.places.entry(case.name.clone()).or_insert((file.clone(), offset));
+        cases.push(case);
+    };
+    for inline in &manifest.cases {
+        let (case, offset) = reader.case(inline, &definition.spec)?;
+        add(case, &reader.file, offset);
     }
     if let Some(name) = &manifest.cases_file {
         if !definition.spec.has_json_values() {
@@ -59,7 +68,11 @@ pub fn read(folder: &Path, definition: &mut Definition) -> Result<()> {
             );
         }
         let path = reader.inside("cases-file", name)?;
-        cases.extend(case_file::read(&path)?);
+        let file = Arc::new(SavedText::read(&path)?);
+        let is_secret = is_secret(folder, &path);
+        for (case, offset) in case_file::read(&file)? {
+            add(Case { hidden: case.hidden || is_secret, ..case }, &file, offset);
+        }
         definition.spec.own_files.push(path);
     }
     definition.cases.splice(..0, cases);
@@ -279,14 +292,15 @@ impl Reader<'_> {
         (1..).zip(&sequence.terms).map(case).collect()
     }
 
-    fn case(&self, case: &Spanned<InlineCase>, spec: &Spec) -> Result<Case> {
+    /// A case with no name yet, and the offset of its input.
+    fn case(&self, case: &Spanned<InlineCase>, spec: &Spec) -> Result<(Case, usize)> {
         let InlineCase { input, args, answer, hidden } = case.get_ref();
-        let (place, input, arguments) = match (input, args) {
-            (Some(input), None) => (self.error(input, ""), as_lines(input.get_ref()), Vec::new()),
+        let (span, input, arguments) = match (input, args) {
+            (Some(input), None) => (input.span(), as_lines(input.get_ref()), Vec::new()),
             (None, Some(args)) if spec.customs.lines_are_arguments => {
                 let lines: String = args.get_ref().iter().flat_map(|it| [it, "\n"]).collect();
                 (
-                    self.error(args, ""),
+                    args.span(),
                     lines.into(),
                     args.get_ref().iter().map(|it| it.clone().into()).collect(),
                 )
@@ -299,14 +313,8 @@ impl Reader<'_> {
             }
             (None, None) => return Err(self.error(case, "missing field `input`")),
         };
-        let name = place.to_string().trim_end_matches(": ").into();
-        Ok(Case {
-            name,
-            expected: answer.as_deref().map(as_lines),
-            hidden: *hidden,
-            arguments,
-            ..Case::new(input)
-        })
+        let expected = answer.as_deref().map(as_lines);
+        Ok((Case { expected, hidden: *hidden, arguments, ..Case::new(input) }, span.start))
     }
 
     fn number(&self, key: &str, given: &Option<Spanned<u64>>, most: u64, or: u64) -> Result<u64> {

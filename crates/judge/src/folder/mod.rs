@@ -29,7 +29,7 @@ use anyhow::{Result, bail};
 
 pub use challenge::Folder;
 pub use checker::Protocol;
-pub use definition::{Check, Definition};
+pub use definition::{Check, Definition, SECRET};
 pub use source::Source;
 
 use crate::challenge::{Challenge, built_in, named};

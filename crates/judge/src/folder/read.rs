@@ -27,6 +27,7 @@ pub fn read(path: &Path) -> Result<Definition> {
     let mut definition =
         read_folder(&folder).map_err(|error| anyhow!(renamed(&format!("{error:#}"))))?;
     definition.cases.iter_mut().for_each(|case| case.name = renamed(&case.name));
+    definition.places.clear();
     definition.spec.rules = renamed(&definition.spec.rules);
     definition.spec.own_files.push(path.into());
     definition.workspaces.push(workspace);
@@ -60,12 +61,14 @@ fn read_folder(folder: &Path) -> Result<Definition> {
         ensure!(
             definition.reference.is_some(),
             "{}: this input has no answer\n  give it one (for NAME.in, in NAME.ans or NAME.out), or name a [reference] in challenge.toml",
-            case.name
+            definition.place(case)
         );
     }
-    for case in &mut definition.cases {
-        complete(&definition.spec, case).with_context(|| case.name.clone())?;
+    let mut cases = std::mem::take(&mut definition.cases);
+    for case in &mut cases {
+        complete(&definition.spec, case).with_context(|| definition.place(case))?;
     }
+    definition.cases = cases;
     if let Check::Compare(comparison) = definition.check {
         definition.spec.tolerance = comparison.tolerance();
     }
@@ -119,7 +122,12 @@ fn require_agreement(definition: &Definition) -> Result<()> {
         let first = *by_input.entry((&case.input, &case.arguments)).or_insert(case);
         if let Some((a, b)) = first.expected.as_ref().zip(case.expected.as_ref()) {
             let agree = a == b || comparison.check(a, b).is_none();
-            ensure!(agree, "{}: {} has the same input, but another answer", case.name, first.name);
+            ensure!(
+                agree,
+                "{}: {} has the same input, but another answer",
+                definition.place(case),
+                definition.place(first)
+            );
         }
     }
     Ok(())

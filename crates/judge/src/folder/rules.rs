@@ -46,6 +46,7 @@ pub fn describe(definition: &Definition) -> String {
         (customs.exit_code, "A program may answer by its exit code.".into()),
         (customs.lines_are_arguments, "Each line of an input is one argument.".into()),
         (customs.ignores_exit_code, "The exit code does not matter.".into()),
+        (customs.utf8_source, "The source must be UTF-8.".into()),
         (
             customs.function_name.is_some(),
             format!(

@@ -23,6 +23,7 @@ use crate::run::{Build, Host, Outcome, Program};
 
 const FUNCTIONS_ARE_OFF: &str =
     "the source is a function, and functions are off in this challenge: it takes only programs";
+const NOT_UTF8: &str = "the source is not UTF-8, and this challenge takes no other encoding";
 const WENT_COLD: &str = "a warm runner cannot run this source as a new process does, so cases ran cold, which is slower";
 
 /// Judges an entry, and any other source in its language and with its settings.
@@ -71,6 +72,29 @@ impl<'a> Judge<'a> {
         new().with_context(|| entry.name())
     }
 
+    /// What a report says of the entry before any case has run.
+    pub fn blank_report(&self, options: Options) -> Result<Report> {
+        let Self { setup, entry, .. } = self;
+        let count = entry.count()?;
+        Ok(Report {
+            path: entry.path.clone(),
+            name: entry.name(),
+            file: entry.path.to_string_lossy().into(),
+            line: entry.line,
+            language: setup.language.name.clone(),
+            title: setup.language.title.clone(),
+            bytes: count.bytes,
+            encoding: count.encoding,
+            newline_is_optional: setup.challenge.spec().newline_is_optional,
+            header: entry.settings.header.clone(),
+            footer: entry.settings.footer.clone(),
+            seed: options.seed,
+            options,
+            sandboxed: setup.host.is_sandboxed(),
+            ..Report::default()
+        })
+    }
+
     /// Judges a source in the entry's place.
     pub fn report(
         &mut self,
@@ -84,25 +108,11 @@ impl<'a> Judge<'a> {
         }
         options.skip_slow |= setup.challenge.spec().skip_slow;
         let count = entry.count()?;
-        let mut report = Report {
-            path: entry.path.clone(),
-            name: entry.name(),
-            file: entry.path.to_string_lossy().into(),
-            line: entry.line,
-            language: setup.language.name.clone(),
-            title: setup.language.title.clone(),
-            bytes: count.bytes,
-            encoding: count.encoding,
-
-            newline_is_optional: setup.challenge.spec().newline_is_optional,
-
-            header: entry.settings.header.clone(),
-            footer: entry.settings.footer.clone(),
-            seed: options.seed,
-            options,
-            sandboxed: setup.host.is_sandboxed(),
-            ..Report::default()
-        };
+        let mut report = self.blank_report(options)?;
+        if setup.challenge.spec().customs.utf8_source && str::from_utf8(source).is_err() {
+            let reason = Some(NOT_UTF8.into());
+            return Ok(Report { verdict: Verdict::CompileError, reason, ..report });
+        }
         (self.setup.progress)(Progress::Started(entry.name()));
         let source = &entry.settings.wrap(source);
         let slot = kept::slot(setup, source, &report);

@@ -46,7 +46,7 @@ pub use judging::{Judge, judge};
 pub use options::{OnProgress, Options, Progress};
 pub use plan::Shard;
 pub use pool::first_stop;
-pub use report::{Counterexample, Report};
+pub use report::{Bytes, Counterexample, Report};
 pub use shrink::{Shrunk, shrink};
 pub use trial::FirstFailure;
 pub use verify::{Puzzle, Verification, verify};

@@ -117,9 +117,14 @@ impl SavedText {
         (line, text::units(&before[start..]).count() + 1)
     }
 
-    pub fn error_at(&self, offset: usize, cause: impl Display) -> Error {
+    /// A byte offset as `file:line:column`.
+    pub fn position(&self, offset: usize) -> String {
         let (line, column) = self.place(offset);
-        self.error(line, column, cause)
+        format!("{}:{line}:{column}", self.name)
+    }
+
+    pub fn error_at(&self, offset: usize, cause: impl Display) -> Error {
+        anyhow!("{}: {cause}", self.position(offset))
     }
 
     /// An error in the form `file:line:column: cause`. Both numbers count from 1.
