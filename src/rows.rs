@@ -5,8 +5,8 @@ use caddie_find::{Allowed, MOST_ROWS, Row, Symbol};
 use caddie_judge::exchange::import::{self, Case};
 use caddie_lang::files::SavedText;
 use caddie_lang::text;
+use caddie_lang::value::Value;
 use regex::Regex;
-use serde_json::Value;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
 #[strum(serialize_all = "lowercase")]

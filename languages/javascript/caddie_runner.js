@@ -12,7 +12,8 @@
  * @param {NodeJS.Require} require
  */
 function run(world, main, require) {
-  const { Array, Object, Map, Set, Symbol, JSON, Reflect, Number } = globalThis;
+  const { Array, Object, Map, Set, Symbol, JSON, Reflect, Number, BigInt, Math } = globalThis;
+  const { toExponential } = Number.prototype;
   const { process, Buffer, setImmediate, Uint8Array } = world;
   const { readSync, writeSync, readFileSync, createReadStream } = require("fs");
   const { compileFunction } = require("vm");
@@ -43,6 +44,7 @@ function run(world, main, require) {
   const LITERAL_TYPES = ["Object", "Array", "String", "Number", "Function", "RegExp", "Boolean", "BigInt"];
   /** A thrown value stands in for process.exit, which only works if nothing can run after it. */
   const RUNS_ON = /\b(try|async|await|then|Promise|set[TI]\w+|nextTick|queueMicrotask|on|once)\b/;
+  const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|(-?\d[-+.\de]*)/gi;
   const EXIT = Symbol("exit");
   const NO_JSON = Symbol("no JSON form");
 
@@ -253,7 +255,9 @@ function run(world, main, require) {
     /** @param {any} value @returns {string} */
     text(value) {
       if (value === undefined || value === null) return "null";
-      if (typeof value === "boolean" || Number.isFinite(value)) return `${value}`;
+      // The digits of a large double may be those of another integer, so it keeps an exponent.
+      if (Number.isFinite(value)) return Math.abs(value) > Number.MAX_SAFE_INTEGER ? toExponential.call(value) : `${value}`;
+      if (typeof value === "boolean") return `${value}`;
       if (typeof value === "string") return JSON.stringify(value);
       if (typeof value === "object" && !this.open.includes(value)) {
         this.open.push(value);
@@ -285,9 +289,22 @@ function run(world, main, require) {
     return Array.isArray(value) ? "array" : typeof value;
   }
 
-  /** @param {string[]} lines */
-  function readArguments(lines) {
-    return lines.filter(Boolean).map((line) => parse(line));
+  /**
+   * The integers are BigInts if that is asked for, or if a double cannot hold one of them.
+   * @param {string[]} lines @param {number} [areBig]
+   * @returns {unknown[]}
+   */
+  function readArguments(lines, areBig) {
+    const filled = lines.filter(Boolean);
+    if (!areBig && !filled.some((line) => /\d{16}/.test(line))) return filled.map((line) => parse(line));
+    /** @type {string[]} JSON.parse would round these, so it gets their places instead */
+    const numbers = [];
+    const marked = filled.map((line) => line.replace(STRING_OR_NUMBER, (text, number) => (number ? `${numbers.push(number) - 1}` : text)));
+    const isInteger = (/** @type {string} */ word) => /^-?\d+$/.test(word);
+    const isRounded = (/** @type {string} */ word) => !Number.isFinite(+word) || BigInt(+word) !== BigInt(word);
+    const wantsBig = areBig || numbers.filter(isInteger).some(isRounded);
+    const values = numbers.map((word) => (wantsBig && isInteger(word) ? BigInt(word) : +word));
+    return marked.map((line) => parse(line, (/** @type {string} */ _, /** @type {unknown} */ item) => (typeof item === "number" ? values[item] : item)));
   }
 
   /** @param {string} input @returns {[string, string]} */
@@ -299,7 +316,7 @@ function run(world, main, require) {
   /** @param {string} payload @returns {[string, string]} */
   function apply(payload) {
     const result = chosen(...readArguments(payload.split("\n")));
-    if (typeof result === "number") return ["text", `${result}`];
+    if (typeof result === "number" && !Number.isFinite(result)) return ["text", `${result}`];
     const text = result === undefined ? undefined : new Writer().write(result);
     return text ? ["text", text] : ["other", typeOf(result)];
   }
@@ -307,8 +324,8 @@ function run(world, main, require) {
   /** @param {string} payload @returns {[string, string]} */
   function invoke(payload) {
     const [header, ...lines] = payload.split("\n");
-    const [isCurried, take] = header.split(" ").map(Number);
-    const values = readArguments(lines);
+    const [isCurried, take, , areBig] = header.split(" ").map(Number);
+    const values = readArguments(lines, areBig);
     const before = new Writer().write(values);
     let result = chosen;
     for (const group of isCurried && values.length ? values.map((it) => [it]) : [values]) result = result(...group);

@@ -311,7 +311,14 @@ sub unescaped {
     return $text;
 }
 
-# The values in a text of valid JSON. A whole number that Perl would round stays a string.
+# A whole number that Perl would round is a bigint if the source has those, and else a string.
+sub number {
+    my ($word) = @_;
+    return 0 + $word if $word !~ /\A-?\d{19,}\z/ || 0 + $word eq $word;
+    return "$switch{prelude}$source" =~ /\buse\s+big(?:int|num|rat)\b/ ? Math::BigInt->new($word) : "$word";
+}
+
+# The values in a text of valid JSON.
 sub from_json {
     my ($text) = @_;
     my @open = ([]);
@@ -319,11 +326,10 @@ sub from_json {
         my ($opens, $closes, $string, $word) = ($1, $2, $3, $4);
         if ($opens) { push @open, []; next }
         my $value =
-              $closes                                      ? ($closes eq ']' ? pop @open : { @{ pop @open } })
-            : defined $string                              ? unescaped($string)
-            : exists $LITERAL{$word}                       ? $LITERAL{$word}
-            : $word =~ /\A-?\d{19,}\z/ && 0 + $word ne $word ? "$word"
-            :                                                0 + $word;
+              $closes                ? ($closes eq ']' ? pop @open : { @{ pop @open } })
+            : defined $string        ? unescaped($string)
+            : exists $LITERAL{$word} ? $LITERAL{$word}
+            :                          number($word);
         push @{ $open[-1] }, $value;
     }
     return @{ $open[0] };
@@ -334,6 +340,12 @@ sub quoted {
     $text =~ s/(["\\\0-\x1f])/sprintf '\\u%04x', ord $1/ge;
     utf8::encode($text);
     return qq{"$text"};
+}
+
+# Perl prints 15 digits of a double, which may need 17.
+sub all_digits {
+    my ($number) = @_;
+    return (grep { $_ == $number } "$number", map { sprintf "%.${_}e", $number } 15, 16)[0];
 }
 
 # Dies if the value has no JSON form.
@@ -349,7 +361,8 @@ sub to_json {
     my $is_numeral = $text =~ /\A-?(?:0|[1-9]\d*)(?:\.\d+)?(?:e[-+]\d+)?\z/a;
     # A number, unlike a string, makes & work on numbers. An object such as a bigint is its digits.
     my $is_number = ref $value || !utf8::is_utf8($value) && length('' & $value);
-    return $text if $is_numeral && $is_number && (ref $value || 0 + $value eq $text);
+    return $text if $is_numeral && ref $value;
+    return all_digits($value) if $is_numeral && $is_number && 0 + $value eq $text;
     die "no JSON form\n" if ref $value || $is_number && $value * 0 != 0;
     return quoted($text);
 }

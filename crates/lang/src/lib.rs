@@ -8,3 +8,4 @@ pub mod files;
 pub mod syntax;
 pub mod table;
 pub mod text;
+pub mod value;

@@ -7,7 +7,7 @@ use std::iter::{self, once};
 use std::ops::Range;
 use std::rc::Rc;
 
-use serde_json::Value;
+use caddie_lang::value::Value;
 
 use super::compare::lines;
 use super::json;

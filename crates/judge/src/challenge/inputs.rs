@@ -2,11 +2,11 @@
 
 use std::cmp::Ordering;
 
+use caddie_lang::value::Value;
 use itertools::Itertools;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng as Random;
-use serde_json::Value;
 
 use super::json;
 use super::lines::lines;

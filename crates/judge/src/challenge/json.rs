@@ -2,8 +2,8 @@
 
 use anyhow::{Result, anyhow};
 use caddie_lang::text;
+use caddie_lang::value::{Value, are_equal};
 use serde::de::{DeserializeOwned, IgnoredAny};
-use serde_json::Value;
 
 use super::lines::{first_difference, lines, shortened};
 use super::tolerance::Tolerance;
@@ -124,27 +124,12 @@ fn difference<'a>(
             return b.iter().find_map(|(key, wanted)| inside(key.clone().into(), &a[key], wanted));
         }
         (Value::Number(a), Value::Number(b)) => {
-            let (a, b) = (a.as_str(), b.as_str());
-            decimal(a).zip(decimal(b)).is_some_and(|(a, b)| a == b)
-                || tolerance.and_then(|it| it.allows(a.as_bytes(), b.as_bytes())) == Some(true)
+            let [given, wanted] = [a, b].map(|number| number.as_str().as_bytes());
+            are_equal(a, b) || tolerance.and_then(|bound| bound.allows(given, wanted)) == Some(true)
         }
         _ => given == wanted,
     };
     (!is_same).then_some((String::new(), given, wanted))
-}
-
-/// A number's sign, digits and power of ten, the same however it is written.
-fn decimal(number: &str) -> Option<(bool, String, i64)> {
-    let (mantissa, exponent) = number.split_once(['e', 'E']).unwrap_or((number, "0"));
-    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-    let all = [whole, fraction].concat();
-    let digits = all.trim_start_matches(['-', '0']);
-    if digits.is_empty() {
-        return Some((false, String::new(), 0));
-    }
-    let point = digits.len() as i64 - fraction.len() as i64;
-    let power = exponent.parse::<i64>().ok()?.checked_add(point)?;
-    Some((number.starts_with('-'), digits.trim_end_matches('0').into(), power))
 }
 
 pub fn quoted(value: &Value) -> String {

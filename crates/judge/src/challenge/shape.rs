@@ -1,10 +1,10 @@
 //! What some values have in common, and more values that have it too.
 
+use caddie_lang::value::Value;
 use itertools::Itertools;
 use rand::Rng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng as Random;
-use serde_json::Value;
 
 /// A list or a string is never made longer than this.
 const LONGEST: usize = 64;

@@ -133,7 +133,7 @@ fn call(
         Ending::Replied(Reply::Text(_) | Reply::Other(_)) if !outcome.stdout.is_empty() => {
             check(&outcome.stdout)
         }
-        Ending::Replied(Reply::Text(returned)) => check(returned),
+        Ending::Replied(Reply::Text(returned)) => check(&outlet::plain_result(setup, returned)),
         Ending::Replied(Reply::Other(kind)) => {
             let wanted = if setup.challenge.spec().has_json_values() { "JSON" } else { "a string" };
             let reason = format!(

@@ -60,6 +60,13 @@ impl<'a> Executor<'a> {
         self.program = Some(program);
     }
 
+    /// Says which calls may follow, so that a template can build for them all at once.
+    pub fn expect<'c>(&self, calls: impl Iterator<Item = (&'c Convention, &'c Case)>) {
+        if let Some(program) = &self.program {
+            program.expect(calls.flat_map(|(way, case)| way.signature(&self.setup, program, case)));
+        }
+    }
+
     /// Builds a source and makes it the one that is run, in the same runner if that can be done.
     /// It is false if the source is plainly broken.
     pub fn load(&mut self, source: &[u8]) -> Result<bool> {

@@ -1,8 +1,10 @@
 //! Takes an entry's answer from where its convention says that it is.
 
+use std::borrow::Cow;
+
 use caddie_lang::text;
+use caddie_lang::value::{Value, with_exact_doubles};
 use serde::{Deserialize, Deserializer};
-use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::convention::Style;
@@ -37,7 +39,7 @@ impl<'a> Invoked<'a> {
     }
 
     pub fn returned(&self) -> Given {
-        let value: Option<Value> = self.value.and_then(|raw| serde_json::from_str(raw.get()).ok());
+        let value = self.value.and_then(|raw| raw.get().parse().ok()).map(with_exact_doubles);
         let shown = value
             .as_ref()
             .map_or_else(|| format!("a value of type {}", text::escape(&self.kind)), shown);
@@ -74,7 +76,9 @@ pub fn take(setup: &Setup, style: &Style, case: &Case, outcome: &Outcome) -> Res
             let unchanged =
                 || style.passing.values(spec, case).into_iter().map(|it| it.0).collect();
             let argument = invoked.arguments.unwrap_or_else(unchanged).into_iter().nth(place);
-            argument.map(|it| of_value(it, None)).ok_or("the function has no such argument".into())
+            argument
+                .map(|changed| of_value(with_exact_doubles(changed), None))
+                .ok_or("the function has no such argument".into())
         }
         (Outlet::ReturnedText, Given::Value { value: Some(Value::String(text)), .. }) => {
             Ok(Given::Text(text))
@@ -84,6 +88,14 @@ pub fn take(setup: &Setup, style: &Style, case: &Case, outcome: &Outcome) -> Res
         }
         (_, returned) => Ok(returned),
     }
+}
+
+/// A runner's reply to `call` or `apply`, as the challenge is to check it.
+pub fn plain_result<'a>(setup: &Setup, reply: &'a [u8]) -> Cow<'a, [u8]> {
+    let has_exponent = |pair: &[u8]| matches!(pair, [b'0'..=b'9', b'e' | b'E']);
+    let may_change = setup.challenge.spec().has_json_values() && reply.windows(2).any(has_exponent);
+    let value = may_change.then(|| serde_json::from_slice(reply).ok()).flatten();
+    value.map_or(reply.into(), |value| with_exact_doubles(value).to_string().into_bytes().into())
 }
 
 /// Why a result breaks the rule that it must be plain lists of numbers from 0 up, if it does.

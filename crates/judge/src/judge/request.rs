@@ -1,15 +1,15 @@
 //! Hands a case to an entry, in the entry's convention.
 
+use caddie_lang::value::{Type, Value};
 use itertools::Itertools;
-use serde_json::Value;
 
 use super::convention::{Channel, Convention};
 use super::setup::Setup;
-use super::style::{Layout, Meaning};
+use super::style::{Layout, Meaning, Passing, arguments};
 use super::warm::Mode;
 use crate::challenge::Case;
 use crate::challenge::customs::Kind;
-use crate::run::{Limits, Program, Request, Verb};
+use crate::run::{Limits, Program, Request, Signature, Verb};
 
 /// Linux's limit on one command-line argument.
 const LONGEST_ARGUMENT: usize = 128 << 10;
@@ -85,9 +85,10 @@ impl Convention {
         let ask = |verb, payload| program.ask(verb, payload, Vec::new(), limits);
         let request = match (&self.channel, &self.style, mode) {
             (Channel::Function(_), Some(it), _) => {
-                let is_curried = u8::from(it.passing.layout == Layout::Curried);
+                let [is_curried, are_big] = it.passing.flags();
                 let items = items_to_draw(&spec.kind, &it.reading.meaning, case);
-                let head = format!("{is_curried} {items} {}\n", u8::from(it.reading.wants_list()));
+                let [curried, list] = [is_curried, it.reading.wants_list()].map(u8::from);
+                let head = format!("{curried} {items} {list}{}\n", if are_big { " 1" } else { "" });
                 ask(Verb::Invoke, [head.into(), input()].concat())
             }
             (Channel::Function(_), ..) if spec.has_json_values() => ask(Verb::Apply, input()),
@@ -105,7 +106,30 @@ impl Convention {
                 )
             }
         };
-        Request { terminal: self.is_endless(), ..request }
+        let signature = self.signature(setup, program, case);
+        Request { terminal: self.is_endless(), signature, ..request }
+    }
+
+    /// The types of the call on a case, if a template makes it.
+    pub fn signature(&self, setup: &Setup, program: &Program, case: &Case) -> Option<Signature> {
+        let (Channel::Function(function), Some(shapes)) = (&self.channel, program.shapes()) else {
+            return None;
+        };
+        let (spec, function) = (setup.challenge.spec(), function.clone());
+        let passing = match &self.style {
+            Some(style) => &style.passing,
+            None if spec.has_json_values() => &Passing::default(),
+            None => {
+                let (arguments, result) = (vec![Type::STRING], Type::STRING);
+                return Some(Signature { function, arguments, result, is_curried: false });
+            }
+        };
+        let arrange =
+            |given: &[Value]| passing.arrange(given).into_iter().map(|(value, _)| value).collect();
+        let arguments =
+            shapes.arguments(&arguments(spec, case, !passing.depths.is_empty()), arrange);
+        let is_curried = passing.layout == Layout::Curried && arguments.len() > 1;
+        Some(Signature { function, arguments, result: shapes.result, is_curried })
     }
 }
 

@@ -27,7 +27,7 @@ mod worker;
 mod workspace;
 
 pub use cache::Slot;
-pub use calls::Shapes;
+pub use calls::{Shapes, Signature};
 pub use health::check_runner;
 pub use host::Host;
 pub use program::{Build, Program};

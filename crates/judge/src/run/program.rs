@@ -13,7 +13,7 @@ use caddie_lang::files::MIB;
 use caddie_lang::table::Language;
 
 use super::cache::Slot;
-use super::calls::{Callers, NoFunctions, Outline, Shapes, Translator};
+use super::calls::{Callers, NoFunctions, Outline, Shapes, Signature, Translator};
 use super::host::Host;
 use super::kept_build::compile_once;
 use super::protocol::{Action, Limits, Outcome, Request, Verb};
@@ -104,6 +104,13 @@ impl Program {
         self.callers.as_ref().map(|callers| &callers.shapes)
     }
 
+    /// Takes note of the calls that may follow, if a template makes them.
+    pub fn expect(&self, signatures: impl Iterator<Item = Signature>) {
+        if let Some(callers) = &self.callers {
+            callers.expect(signatures);
+        }
+    }
+
     /// Puts another source in this one's place, and is false if that would take a new build.
     pub fn replace_source(&mut self, source: &[u8]) -> Result<bool> {
         let Language { compile, name_pattern, .. } = self.language();
@@ -163,6 +170,7 @@ impl Program {
             fresh: true,
             hash_seed: 0,
             terminal: false,
+            signature: None,
         }
     }
 
@@ -176,6 +184,7 @@ impl Program {
             fresh: true,
             hash_seed: 0,
             terminal: false,
+            signature: None,
         }
     }
 
@@ -190,6 +199,7 @@ impl Program {
             fresh,
             hash_seed: 0,
             terminal: false,
+            signature: None,
         }
     }
 

@@ -9,6 +9,8 @@ use caddie_lang::files::MIB;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::calls::Signature;
+
 /// How many processes a run may have at one time, and how many threads in all.
 pub const PROCESS_LIMIT: usize = 64;
 pub const THREAD_LIMIT: usize = 1024;
@@ -51,6 +53,9 @@ pub struct Request {
     pub hash_seed: u32,
     /// Whether a new process writes to a terminal, where a runtime holds back less of its output.
     pub terminal: bool,
+    /// The types of a call that a template makes. A supervisor has no use for them.
+    #[serde(skip)]
+    pub signature: Option<Signature>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -154,6 +154,7 @@ impl Toolchain {
             fresh: false,
             hash_seed: 0,
             terminal: false,
+            signature: None,
         })?;
         Ok(Some(outcome).filter(|outcome| outcome.ending != Ending::Exited(0)))
     }

@@ -13,6 +13,7 @@ pub struct CallTable {
     pub program: Option<Pattern>,
     pub not_program: Option<Pattern>,
     pub files: Vec<String>,
+    pub units: Vec<String>,
     pub compile: Vec<String>,
     pub run: Vec<String>,
     pub strings: Strings,

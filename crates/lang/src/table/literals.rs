@@ -15,6 +15,8 @@ pub struct Literals {
     pub list: [String; 3],
     /// Whether the language holds true equal to 1, and false to 0.
     pub booleans_are_numbers: bool,
+    /// Whether it has a second type of integer, which its runner can pass in place of the first.
+    pub big_integers: bool,
     falsy: Pattern,
 }
 
@@ -26,6 +28,7 @@ impl Default for Literals {
             null: "null".into(),
             list: ["[", ",", "]"].map(Into::into),
             booleans_are_numbers: false,
+            big_integers: false,
             falsy: Pattern::known("false"),
         }
     }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result};
 use caddie_lang::files::SavedText;
-use serde_json::Value;
+use caddie_lang::value::Value;
 
 use super::account::{Account, Omission, TITLE_ROW, place};
 use super::choice;

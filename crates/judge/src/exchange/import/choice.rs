@@ -8,7 +8,7 @@ use super::account::{Account, Omission, place, range};
 use super::forms::{Group, Posted};
 use super::options::Options;
 use super::page::{Page, Section};
-use super::typed::{Table, signature};
+use super::typed::{Table, types};
 use super::values::column::UNLIKE;
 
 /// Typing a group costs time, and no question has this many.
@@ -38,19 +38,19 @@ pub fn choose(
     let Some(best) = groups.iter().max_by_key(|it| rank(it)).cloned() else {
         return Ok(Vec::new());
     };
-    let wanted = signature(&typed(&best.cases).cases);
+    let wanted = types(&typed(&best.cases).cases);
     let goes_on = |group: &Group| {
         let is_placed = group.section >= best.section
             || group.section == Section::Examples && best.cases.len() < 3;
         let both = typed(&[&best.cases[..], &group.cases].concat());
         let taken = both.cases.iter().filter(|case| group.lines.contains(&case.line)).count();
-        let is_alike = signature(&both.cases) == wanted
-            && (group.form == best.form || signature(&typed(&group.cases).cases) == wanted);
-        let is_sister = group.form == best.form
+        let is_alike = types(&both.cases) == wanted
+            && (group.form == best.form || types(&typed(&group.cases).cases) == wanted);
+        let is_same_form = group.form == best.form
             && group.section >= Section::Examples
             && (page.is_bare || group.cases.len() > 1 && !group.is_faint)
-            && !wanted.contains("list");
-        is_placed && taken * 2 > group.cases.len() && (is_alike || is_sister)
+            && wanted.iter().all(|column| column.depth == 0);
+        is_placed && taken * 2 > group.cases.len() && (is_alike || is_same_form)
     };
     let mut chosen = Vec::new();
     for (index, group) in groups.into_iter().enumerate() {

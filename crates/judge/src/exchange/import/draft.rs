@@ -4,8 +4,8 @@ use std::path::Path;
 
 use anyhow::Result;
 use caddie_lang::files;
+use caddie_lang::value::Value;
 use serde::Serialize;
-use serde_json::Value;
 
 use super::options::{Customs, Kind};
 

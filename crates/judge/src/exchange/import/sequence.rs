@@ -1,6 +1,6 @@
 //! Makes a sequence of a row of terms, of cases that give terms by their index, or of both.
 
-use serde_json::Value;
+use caddie_lang::value::Value;
 
 use super::draft::Case;
 

@@ -5,9 +5,9 @@ use std::borrow::Cow;
 use anyhow::{Result, bail, ensure};
 use caddie_lang::files::SavedText;
 use caddie_lang::text;
+use caddie_lang::value::Value;
 use regex::regex;
 use serde::Deserialize;
-use serde_json::Value;
 
 use super::account::Account;
 use super::draft::{Case, Draft, NamedCase};

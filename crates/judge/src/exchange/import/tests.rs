@@ -1,8 +1,8 @@
 //! What each form of cases is read as.
 
 use caddie_lang::files::SavedText;
+use caddie_lang::value::Value;
 use proptest::prelude::*;
-use serde_json::Value;
 
 use super::{Draft, Kind, Options, read};
 

@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
+use caddie_lang::value::{Type, Value};
+use itertools::Itertools;
 use regex::regex;
-use serde_json::Value;
 
 use super::account::Omission;
 use super::draft::Case;
@@ -12,7 +13,7 @@ use super::options::{Kind, Options, Reading};
 use super::page::Hints;
 use super::values::arguments::{self, commonest};
 use super::values::column::{self, Typed, UNLIKE, truth};
-use super::values::{remark, shape};
+use super::values::remark;
 
 pub struct Table {
     pub kind: Kind,
@@ -94,16 +95,19 @@ impl Table {
     }
 }
 
-/// The types of the arguments and of the answer, as in "a string, an integer -> a string".
-pub fn signature(cases: &[Case]) -> String {
+/// The type of each argument, and then of the answer.
+pub fn types(cases: &[Case]) -> Vec<Type> {
     let count = cases.first().map_or(0, |case| case.arguments.len());
-    let arguments =
-        (0..count).map(|index| shape::of(cases.iter().map(|case| &case.arguments[index])));
-    format!(
-        "{} -> {}",
-        arguments.collect::<Vec<_>>().join(", "),
-        shape::of(cases.iter().map(|it| &it.answer))
-    )
+    let argument = |index| Type::of_all(cases.iter().map(|case| &case.arguments[index]));
+    let answer = Type::of_all(cases.iter().map(|case| &case.answer));
+    (0..count).map(argument).chain([answer]).map(Type::unbounded).collect()
+}
+
+/// The types in words, as in "a string, an integer -> a string".
+pub fn signature(cases: &[Case]) -> String {
+    let mut arguments = types(cases);
+    let answer = arguments.pop().unwrap_or_default();
+    format!("{} -> {answer}", arguments.iter().join(", "))
 }
 
 /// Why an output cannot be checked, if it cannot.

@@ -11,6 +11,7 @@ mod samples;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use itertools::iproduct;
 
 pub use group::no_convention;
 
@@ -52,6 +53,8 @@ pub fn best_attempt(
     {
         return attempt(executors, only, plan, skip_slow)?.decided();
     }
+    let calls = iproduct!(&groups, &samples);
+    executors[0].expect(calls.map(|(group, sample)| (&group.conventions[0], &sample.case)));
     let mut failed: Vec<Attempt> = Vec::new();
     for time in [Some(GLANCE), None] {
         let is_due = |it: &&mut Group| time.is_some() || it.runs.last().is_some_and(is_timeout);

@@ -68,7 +68,7 @@ pub fn passings(
     }
     let forms: &[ValueForm] = match (spec.customs.free_input, is_function) {
         (false, _) => &[ValueForm::AsGiven],
-        (true, true) => &ValueForm::ALL,
+        (true, true) => &ValueForm::for_function(&language.literals, &inputs),
         (true, false) => {
             &[ValueForm::AsGiven, ValueForm::Lines, ValueForm::Characters, ValueForm::Strings]
         }
@@ -121,7 +121,7 @@ pub fn passings(
             (false, true) => passing.texts(spec, &it.case, &language.literals).join("\0"),
             (false, false) => passing.texts(spec, &it.case, &language.literals).join("\n"),
         });
-        seen.insert((Vec::from_iter(written), passing.layout == Layout::Curried))
+        seen.insert((Vec::from_iter(written), passing.flags()))
     });
     if matches!(&spec.kind, Kind::Sequence(it) if it.forms.contains(&SequenceForm::Endless) && !it.terms.is_empty())
         && !is_argv

@@ -1,7 +1,7 @@
 //! Values that golfers hold to be the same, such as a string and the list of its characters.
 
 use caddie_lang::table::Literals;
-use serde_json::{Number, Value};
+use caddie_lang::value::{Base, Number, Type, Value, parse_number};
 
 use crate::challenge::compare::trimmed_lines;
 
@@ -28,6 +28,8 @@ pub enum ValueForm {
     Strings,
     Numbers,
     Codes,
+    /// Only for the arguments of a function, in a language with two types of integer.
+    BigIntegers,
     /// Only for an answer, and only where the customs free its case.
     OtherCase,
 }
@@ -37,6 +39,18 @@ impl ValueForm {
         use ValueForm::*;
         [AsGiven, Characters, Lines, Grid, Joined, Strings, Numbers, Codes]
     };
+
+    /// The forms in which a function may take these arguments.
+    pub fn for_function(literals: &Literals, inputs: &[Vec<Value>]) -> Vec<Self> {
+        let may_be_integer = |argument: &Value| {
+            !matches!(Type::of(argument).base, Base::Unknown | Base::Boolean | Base::String)
+        };
+        let mut forms = Self::ALL.to_vec();
+        if literals.big_integers && inputs.iter().flatten().any(may_be_integer) {
+            forms.insert(1, Self::BigIntegers);
+        }
+        forms
+    }
 
     pub fn phrase(self) -> &'static str {
         match self {
@@ -48,6 +62,7 @@ impl ValueForm {
             Self::Strings => "a string of digits for a number",
             Self::Numbers => "a number for a string of digits",
             Self::Codes => "a list of character codes for a string",
+            Self::BigIntegers => "big integers",
             Self::OtherCase => "its letters in the other case",
         }
     }
@@ -183,13 +198,11 @@ impl Scalars<'_> {
     }
 }
 
-/// A number as languages print it: also `.5`, `5.`, `12L`, `12n` and `¯3`.
+/// A number as languages print it: also `12L` and `12n`, but neither `+1` nor `01`.
 fn number(word: &str) -> Option<Number> {
-    let digits = word.strip_prefix(['-', '¯', '−']);
-    let (sign, digits) = digits.map_or(("", word), |digits| ("-", digits));
-    let digits = digits.strip_suffix(['L', 'n', '.']).unwrap_or(digits);
-    let zero = if digits.starts_with('.') { "0" } else { "" };
-    format!("{sign}{zero}{digits}").parse().ok()
+    let digits = word.trim_start_matches(['-', '¯', '−']).as_bytes();
+    let is_padded = matches!(digits, [b'+', ..] | [b'0', b'0'..=b'9', ..]);
+    parse_number(word.strip_suffix(['L', 'n']).unwrap_or(word)).filter(|_| !is_padded)
 }
 
 /// A string without its quotes, or the digits of a number.

@@ -5,7 +5,6 @@
 
 mod choices;
 mod form;
-mod literal;
 mod notation;
 mod passing;
 mod reading;

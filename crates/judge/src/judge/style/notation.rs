@@ -1,10 +1,10 @@
 //! Values as text: in a program's input, and in what an entry prints.
 
 use caddie_lang::table::Literals;
-use serde_json::Value;
+pub use caddie_lang::value::depth;
+use caddie_lang::value::{Literal, Value};
 
 use super::form::bare;
-use super::literal;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Notation {
@@ -51,11 +51,6 @@ pub fn read_separator<'de, D: serde::Deserializer<'de>>(input: D) -> Result<Sepa
 
 pub fn name(separator: &str) -> &'static str {
     NAMES.iter().find(|it| it.0 == separator).map_or("", |it| it.1)
-}
-
-/// How many lists a value has inside each other.
-pub fn depth(value: &Value) -> usize {
-    value.as_array().map_or(0, |items| 1 + items.iter().map(depth).max().unwrap_or(0))
 }
 
 impl Notation {
@@ -136,7 +131,9 @@ impl Notation {
             let is_literal =
                 like.is_array() || like.is_object() || like.is_string() && self == Self::Literal;
             return match is_literal {
-                true => literal::parse(text).filter(|_| self != Self::Plain),
+                true => Literal::printed(text)
+                    .filter(|_| self != Self::Plain)
+                    .map(|literal| literal.to_strings(levels)),
                 false => Some(text.into()),
             };
         };

@@ -1,7 +1,8 @@
 //! How a case's arguments reach an entry.
 
 use caddie_lang::table::Literals;
-use serde_json::Value;
+use caddie_lang::value::{Value, depth};
+use num_bigint::BigInt;
 
 use super::form::ValueForm;
 use super::notation::{self, Notation, Separator, read_separator};
@@ -56,22 +57,30 @@ impl Passing {
         self.order.is_sorted() && (self.shift, self.form, self.layout) == Default::default()
     }
 
+    /// What its values do not show: whether the call is curried, and whether integers are big.
+    pub fn flags(&self) -> [bool; 2] {
+        [self.layout == Layout::Curried, self.form == ValueForm::BigIntegers]
+    }
+
     /// The values that the entry gets, each with how deep it can be.
     pub fn values(&self, spec: &Spec, case: &Case) -> Vec<(Value, usize)> {
-        let given = arguments(spec, case, !self.depths.is_empty());
+        self.arrange(&arguments(spec, case, !self.depths.is_empty()))
+    }
+
+    /// The same, from a case's arguments.
+    pub fn arrange(&self, given: &[Value]) -> Vec<(Value, usize)> {
         let order = if self.order.len() == given.len() {
             self.order.clone()
         } else {
             (0..given.len()).collect()
         };
         let values = order.into_iter().map(|index| {
-            let shifted = given[index]
-                .as_i64()
-                .filter(|_| self.shift != 0)
-                .map(|it| Value::from(it.saturating_add(self.shift)));
+            let number = given[index].as_number().filter(|_| self.shift != 0);
+            let whole = number.and_then(|number| number.as_str().parse::<BigInt>().ok());
+            let shifted = whole.and_then(|whole| (whole + self.shift).to_string().parse().ok());
             let value = self.form.write(shifted.as_ref().unwrap_or(&given[index]));
             let known = self.depths.get(index).filter(|_| self.form == ValueForm::AsGiven);
-            let depth = notation::depth(&value).max(known.copied().unwrap_or(0));
+            let depth = depth(&value).max(known.copied().unwrap_or(0));
             (value, depth)
         });
         match self.layout {

@@ -1,39 +1,65 @@
 //! The callers of one source, each built when it is first needed and then shared by all workers.
+//!
+//! A right source mostly needs one, so the first is built alone. Where a language has `units`, the
+//! second build also holds every other signature that the judge may ask for. A unit that the
+//! compiler's errors name is left out, and the rest are built again.
 
 use std::collections::HashMap;
+use std::ffi::OsString;
 use std::fs;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
 use caddie_lang::table::CallTable;
+use itertools::Itertools;
+use regex::regex;
 
 use super::outline::Outline;
-use super::render::{Signature, render};
-use super::shape::Shapes;
-use crate::run::protocol::Outcome;
+use super::render::{Variant, render, unit_name};
+use super::shape::{Shapes, Signature};
+use crate::run::protocol::{Ending, Limits, Outcome};
 use crate::run::toolchain::{Files, Toolchain};
 
 /// How often a template may answer its compiler's errors with other types.
 const ATTEMPTS: usize = 4;
+/// The most units in one build, which keeps it well within the compiler's limits.
+const MOST_UNITS: usize = 48;
 
-/// The folder of a caller, or the run of the compiler that refused it.
-pub type Caller = Result<PathBuf, Outcome>;
+/// A program that calls the function with one signature.
+#[derive(Clone, PartialEq)]
+pub struct Caller {
+    folder: PathBuf,
+    run: Vec<String>,
+}
+
+/// A caller, or the run of the compiler that refused it.
+type Build = Result<Caller, Outcome>;
 
 pub struct Callers {
-    pub(super) toolchain: Arc<Toolchain>,
+    toolchain: Arc<Toolchain>,
     pub(super) table: CallTable,
     pub shapes: Shapes,
     pub outline: Outline,
-    built: Mutex<Built>,
+    state: Mutex<State>,
 }
 
 #[derive(Default)]
-struct Built {
-    by_signature: HashMap<Signature, Caller>,
-    /// Where types make no difference to the files, signatures share a caller.
-    by_files: HashMap<Files, Caller>,
+struct State {
+    by_signature: HashMap<Signature, Build>,
+    /// Where types make no difference to the files, signatures share a build.
+    by_files: HashMap<Files, Build>,
+    /// The files of each variant that has been stored. Its place is the number of its unit.
+    units: Vec<Files>,
+    expected: Vec<Signature>,
     first_failure: Option<Outcome>,
+}
+
+/// What is known of a signature.
+enum Progress {
+    Built(Build),
+    /// It has to be built from this variant, whose files these are.
+    Due(Variant, Files),
 }
 
 impl Callers {
@@ -43,54 +69,137 @@ impl Callers {
         outline: Outline,
         shapes: Shapes,
     ) -> Self {
-        Self { toolchain, table, shapes, outline, built: Mutex::default() }
+        Self { toolchain, table, shapes, outline, state: Mutex::default() }
     }
 
-    pub(super) fn get(&self, signature: &Signature) -> Result<Caller> {
-        let mut built = self.built();
-        if let Some(caller) = built.by_signature.get(signature) {
-            return Ok(caller.clone());
+    /// Takes note of the signatures that may be asked for.
+    pub fn expect(&self, signatures: impl Iterator<Item = Signature>) {
+        if !self.table.units.is_empty() {
+            self.state().expected = signatures.unique().collect();
         }
-        let render = |errors: &[u8]| {
-            render(&self.toolchain.language, &self.table.files, &self.outline, signature, errors)
+    }
+
+    pub(super) fn get(&self, signature: &Signature) -> Result<Build> {
+        let mut state = self.state();
+        loop {
+            let mut due = match self.progress(&mut state, signature)? {
+                Progress::Built(build) => return Ok(build),
+                Progress::Due(variant, files) => vec![(variant, files)],
+            };
+            let others = if state.by_signature.is_empty() { &[][..] } else { &state.expected };
+            for other in others.to_vec().iter().filter(|other| other.function == signature.function)
+            {
+                if let Progress::Due(variant, files) = self.progress(&mut state, other)?
+                    && due.len() < MOST_UNITS
+                    && due.iter().all(|(_, known)| *known != files)
+                {
+                    due.push((variant, files));
+                }
+            }
+            self.build(&mut state, due)?;
+        }
+    }
+
+    /// Follows a template's answers to the compiler's errors, as far as they have been built.
+    fn progress(&self, state: &mut State, signature: &Signature) -> Result<Progress> {
+        let mut variant = Variant { signature: signature.clone(), errors: Vec::new() };
+        for attempt in 1.. {
+            if state.by_signature.contains_key(signature) {
+                break;
+            }
+            let files = self.render(&variant, 0, &[0])?;
+            match state.by_files.get(&files) {
+                None => return Ok(Progress::Due(variant, files)),
+                Some(Err(compiler)) if attempt < ATTEMPTS => {
+                    variant.errors.extend(compiler.stdout.iter().chain(&compiler.stderr));
+                }
+                Some(build) => {
+                    state.first_failure = state.first_failure.take().or(build.clone().err());
+                    state.by_signature.insert(signature.clone(), build.clone());
+                }
+            }
+        }
+        Ok(Progress::Built(state.by_signature[signature].clone()))
+    }
+
+    /// Runs the compiler once. That builds all these variants, or refuses at least one.
+    fn build(&self, state: &mut State, due: Vec<(Variant, Files)>) -> Result<()> {
+        let mut numbers = Vec::new();
+        for (_, files) in &due {
+            let known = state.units.iter().position(|unit| unit == files);
+            numbers.push(known.unwrap_or(state.units.len()));
+            state.units.extend(known.is_none().then(|| files.clone()));
+        }
+        // Units share a folder, in which the compiler finds what it has built before.
+        let own = if self.table.units.is_empty() { numbers[0] } else { 0 };
+        let folder = self.toolchain.folder.path().join(format!("call{own}"));
+        for ((variant, _), &number) in due.iter().zip(&numbers) {
+            let mut files = self.render(variant, number, &numbers)?;
+            files.retain(|(name, new)| fs::read(folder.join(name)).ok().as_ref() != Some(new));
+            self.toolchain.store(&folder, &files)?;
+        }
+        let build = format!("build{}", numbers[0]);
+        let command = |words: &[String], numbers: &[usize]| -> Vec<String> {
+            let filled = words.iter().flat_map(|word| {
+                let each = if word.contains("{unit}") { numbers } else { &numbers[..1] };
+                each.iter().map(|&number| word.replace("{unit}", &unit_name(number)))
+            });
+            filled.map(|word| word.replace("{build}", &build)).collect()
         };
-        let (mut caller, mut errors) = (self.build(&mut built, render(&[])?)?, Vec::new());
-        for _ in 1..ATTEMPTS {
-            let Err(compiler) = &caller else { break };
-            errors.extend([&compiler.stdout[..], &compiler.stderr].concat());
-            caller = self.build(&mut built, render(&errors)?)?;
+        let failure = self.toolchain.compile(&command(&self.table.compile, &numbers), &folder)?;
+        let mut complaints = failure.as_ref().map(complaints_by_unit).unwrap_or_default();
+        // Errors that name no unit are about the source itself.
+        let is_about_all = due.len() == 1 || !numbers.iter().any(|at| complaints.contains_key(at));
+        for ((_, files), number) in due.into_iter().zip(&numbers) {
+            let build = match (&failure, complaints.remove(number)) {
+                (None, _) => {
+                    Ok(Caller { folder: folder.clone(), run: command(&self.table.run, &[*number]) })
+                }
+                (Some(compiler), _) if is_about_all => Err(compiler.clone()),
+                (Some(_), Some(stderr)) => {
+                    Err(Outcome { stderr, ..Outcome::silent(Ending::Exited(1)) })
+                }
+                (Some(_), None) => continue,
+            };
+            state.by_files.insert(files, build);
         }
-        if let Err(compiler) = &caller {
-            built.first_failure.get_or_insert_with(|| compiler.clone());
-        }
-        built.by_signature.insert(signature.clone(), caller.clone());
-        Ok(caller)
+        Ok(())
     }
 
-    fn build(&self, built: &mut Built, files: Files) -> Result<Caller> {
-        if let Some(caller) = built.by_files.get(&files) {
-            return Ok(caller.clone());
-        }
-        let folder = self.toolchain.folder.path().join(format!("call{}", built.by_files.len()));
-        fs::create_dir(&folder)?;
-        self.toolchain.store(&folder, &files)?;
-        let caller = self.toolchain.compile(&self.table.compile, &folder)?.map_or(Ok(folder), Err);
-        built.by_files.insert(files, caller.clone());
-        Ok(caller)
+    fn render(&self, variant: &Variant, unit: usize, units: &[usize]) -> Result<Files> {
+        render(&self.toolchain.language, &self.table, &self.outline, variant, unit, units)
+    }
+
+    pub(super) fn command(&self, caller: &Caller, limits: &Limits) -> Vec<OsString> {
+        self.toolchain.expand(&caller.run, &caller.folder, limits)
     }
 
     /// Whether any function has been called, or was meant to be.
     pub fn were_needed(&self) -> bool {
-        !self.built().by_files.is_empty()
+        !self.state().by_files.is_empty()
     }
 
     /// The compiler's first complaint, if it has refused every caller so far.
     pub fn refusal(&self) -> Option<Outcome> {
-        let built = self.built();
-        built.first_failure.clone().filter(|_| built.by_files.values().all(Result::is_err))
+        let state = self.state();
+        state.first_failure.clone().filter(|_| state.by_files.values().all(Result::is_err))
     }
 
-    fn built(&self) -> MutexGuard<'_, Built> {
-        self.built.lock().unwrap_or_else(PoisonError::into_inner)
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+/// A compiler's errors, each line with the unit whose folder was last named.
+fn complaints_by_unit(compiler: &Outcome) -> HashMap<usize, Vec<u8>> {
+    let (mut complaints, mut unit) = (HashMap::<_, Vec<u8>>::new(), None);
+    let message = [&compiler.stdout[..], &compiler.stderr].concat();
+    for line in String::from_utf8_lossy(&message).split_inclusive('\n') {
+        unit = regex!(r"Caddie([0-9]+)/")
+            .captures(line)
+            .and_then(|found| found[1].parse().ok())
+            .or(unit);
+        unit.inspect(|&unit| complaints.entry(unit).or_default().extend(line.bytes()));
+    }
+    complaints
 }

@@ -21,5 +21,5 @@ mod words;
 pub use callers::Callers;
 pub use no_functions::NoFunctions;
 pub use outline::Outline;
-pub use shape::Shapes;
+pub use shape::{Shapes, Signature};
 pub use translator::Translator;

@@ -2,9 +2,12 @@
 //!
 //! A source is bytes and a template is text, so each byte goes through as its Latin-1 character.
 
+use std::path::Path;
+
 use anyhow::{Context, Result};
-use caddie_lang::table::Language;
+use caddie_lang::table::{CallTable, Language};
 use caddie_lang::text;
+use caddie_lang::value::Type;
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;
 use minijinja::{Environment, Error, ErrorKind};
@@ -12,16 +15,13 @@ use regex::Regex;
 use serde::Serialize;
 
 use super::outline::Outline;
-use super::shape::Shape;
+use super::shape::Signature;
 use crate::run::toolchain::Files;
 
-/// All that a caller depends on, beside the source.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Signature {
-    pub function: Vec<u8>,
-    pub arguments: Vec<Shape>,
-    pub result: Shape,
-    pub is_curried: bool,
+/// A signature, and what the compiler said of its earlier renderings.
+pub struct Variant {
+    pub signature: Signature,
+    pub errors: Vec<u8>,
 }
 
 #[derive(Serialize)]
@@ -32,21 +32,30 @@ struct Variables<'a> {
     definition: String,
     after: String,
     parameters: Vec<String>,
-    arguments: &'a [Shape],
-    result: Shape,
+    arguments: &'a [Type],
+    result: Type,
     curried: bool,
     errors: String,
+    unit: String,
+    units: Vec<String>,
 }
 
-/// The files of a caller. `errors` is what the compiler said of earlier renderings.
+/// The name of a unit, and of its folder.
+pub fn unit_name(number: usize) -> String {
+    format!("Caddie{number}")
+}
+
+/// The files of a caller, as the unit with this number in a build of these `units`.
 pub fn render(
     language: &Language,
-    names: &[String],
+    table: &CallTable,
     outline: &Outline,
-    signature: &Signature,
-    errors: &[u8],
+    Variant { signature, errors }: &Variant,
+    unit: usize,
+    units: &[usize],
 ) -> Result<Files> {
-    let function = outline.functions.iter().find(|it| it.name == signature.function);
+    let function =
+        outline.functions.iter().find(|known| known.name == signature.function.as_bytes());
     let (function, source) =
         (function.context("the source has no such function")?, &outline.source);
     let variables = Variables {
@@ -60,18 +69,22 @@ pub fn render(
         result: signature.result,
         curried: signature.is_curried,
         errors: latin1(errors),
+        unit: unit_name(unit),
+        units: units.iter().copied().map(unit_name).collect(),
     };
     let environment = environment()?;
-    let file = |name: &String| {
+    let file = |(name, folder): (&String, &str)| {
+        let path = |base| Path::new(folder).join(base);
         let (content, base) =
             (language.support_file(name)?, name.rsplit('/').next().unwrap_or(name));
-        let Some(base) = base.strip_suffix(".jinja") else { return Ok((base.into(), content)) };
+        let Some(base) = base.strip_suffix(".jinja") else { return Ok((path(base), content)) };
         let rendered = environment.render_str(&latin1(&content), Serde(&variables));
         let rendered =
             rendered.with_context(|| format!("in the template {}", text::escape(name)))?;
-        Ok((base.into(), rendered.chars().map(|it| it as u8).collect()))
+        Ok((path(base), rendered.chars().map(|character| character as u8).collect()))
     };
-    names.iter().map(file).collect()
+    let shared = table.files.iter().map(|name| (name, ""));
+    shared.chain(table.units.iter().map(|name| (name, &*variables.unit))).map(file).collect()
 }
 
 fn environment() -> Result<Environment<'static>> {

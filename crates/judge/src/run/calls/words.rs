@@ -5,7 +5,7 @@
 use std::str::SplitAsciiWhitespace;
 
 use caddie_lang::table::Strings;
-use serde_json::{Number, Value};
+use caddie_lang::value::{Number, Value};
 
 /// The deepest value that is read back, so that a caller cannot exhaust caddie's stack.
 const DEPTH: usize = 128;
@@ -46,99 +46,91 @@ pub fn write_text(text: &[u8], strings: Strings, line: &mut String) {
 }
 
 /// A value as a caller wrote it.
-#[derive(Debug, PartialEq)]
-pub enum Returned {
-    Scalar(Value),
-    Text(Vec<u8>),
-    List(Vec<Self>),
-    /// The first items of a list that may have no end.
-    Lazy(Vec<Self>),
-    /// Pairs of a key and a value.
-    Map(Vec<Self>),
-    /// The name of a type that JSON lacks.
-    Other(String),
+pub struct Returned<'a> {
+    /// Left out if some part of it is of a type that no case can have.
+    pub value: Option<Value>,
+    pub type_name: &'a str,
+    /// Whether it is a lazy list that was cut short.
+    pub has_more: bool,
 }
 
-impl Returned {
-    /// The next value, or `None` if the words are not one.
-    pub fn read(words: &mut SplitAsciiWhitespace, strings: Strings) -> Option<Self> {
-        Self::read_within(words, strings, DEPTH)
+/// Reads a caller's words. Each method gives `None` if they are not what it reads.
+#[derive(Clone)]
+pub struct Reader<'a> {
+    words: SplitAsciiWhitespace<'a>,
+    strings: Strings,
+    /// The most items to keep of a lazy list.
+    take: usize,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(line: &'a str, strings: Strings, take: usize) -> Self {
+        Self { words: line.split_ascii_whitespace(), strings, take }
     }
 
-    fn read_within(
-        words: &mut SplitAsciiWhitespace,
-        strings: Strings,
-        depth: usize,
-    ) -> Option<Self> {
-        let (tag, word, count) = (words.next()?, words.next()?, |word: &str| word.parse().ok());
-        let mut items = || -> Option<Vec<Self>> {
-            let depth = depth.checked_sub(1)?;
-            (0usize..count(word)?).map(|_| Self::read_within(words, strings, depth)).collect()
-        };
-        Some(match tag {
-            "n" => Self::Scalar(Value::Null),
-            "b" => Self::Scalar((word == "1").into()),
-            "i" => Self::Scalar(word.parse::<Number>().ok()?.into()),
-            "f" => (word.parse().ok().and_then(Number::from_f64))
-                .map_or(Self::Other("float".into()), |float| Self::Scalar(float.into())),
-            "l" => Self::List(items()?),
-            "z" => Self::Lazy(items()?),
-            "m" => Self::Map(items()?),
-            "s" => {
-                let codes = (0usize..count(word)?).map(|_| words.next()?.parse::<u32>().ok());
-                Self::Text(match strings {
-                    Strings::Bytes => codes.map(|it| it?.try_into().ok()).collect::<Option<_>>()?,
-                    Strings::Characters => {
-                        let character = |code| char::from_u32(code).unwrap_or('\u{fffd}');
-                        codes.map(|it| it.map(character)).collect::<Option<String>>()?.into()
-                    }
-                })
+    /// A string as bytes, which need not be UTF-8.
+    pub fn text(&mut self) -> Option<Vec<u8>> {
+        self.words.next().filter(|&tag| tag == "s")?;
+        let count = self.words.next()?;
+        self.codes(count)
+    }
+
+    pub fn value(&mut self) -> Option<Returned<'a>> {
+        self.value_within(DEPTH)
+    }
+
+    fn value_within(&mut self, depth: usize) -> Option<Returned<'a>> {
+        let (tag, word) = (self.words.next()?, self.words.next()?);
+        let mut has_more = false;
+        let (type_name, value) = match tag {
+            "n" => ("null", Some(Value::Null)),
+            "b" => ("boolean", Some((word == "1").into())),
+            "i" => ("number", Some(word.parse::<Number>().ok()?.into())),
+            "f" | "g" => ("float", float(word, tag == "g").map(Value::from)),
+            "s" => ("string", Some(String::from_utf8_lossy(&self.codes(word)?).into())),
+            "x" => (word, None),
+            "l" | "z" | "m" => {
+                let depth = depth.checked_sub(1)?;
+                let items = (0usize..word.parse().ok()?).map(|_| self.value_within(depth));
+                let mut items: Vec<_> = items.collect::<Option<_>>()?;
+                has_more = tag == "z" && items.len() > self.take;
+                items.truncate(if has_more { self.take } else { usize::MAX });
+                // A lazy list within another must have ended.
+                let items = items.into_iter().map(|item| item.value.filter(|_| !item.has_more));
+                match tag {
+                    "m" => ("map", items.map(entry).collect::<Option<_>>().map(Value::Object)),
+                    _ => ("list", items.collect()),
+                }
             }
-            "x" => Self::Other(word.into()),
             _ => return None,
-        })
+        };
+        Some(Returned { value, type_name, has_more })
     }
 
-    /// Cuts a lazy list to `take` items, and says whether it had more.
-    pub fn cut(&mut self, take: usize) -> bool {
-        let Self::Lazy(items) = self else { return false };
-        let has_more = items.len() > take;
-        items.truncate(take);
-        has_more
-    }
-
-    /// The value as JSON. A lazy list within it must have ended within `take` items.
-    pub fn to_json(&self, take: usize) -> Option<Value> {
-        Some(match self {
-            Self::Scalar(value) => value.clone(),
-            Self::Text(text) => String::from_utf8_lossy(text).into(),
-            Self::Lazy(items) if items.len() > take => return None,
-            Self::List(items) | Self::Lazy(items) => {
-                items.iter().map(|item| item.to_json(take)).collect::<Option<_>>()?
+    fn codes(&mut self, count: &str) -> Option<Vec<u8>> {
+        let codes = (0usize..count.parse().ok()?).map(|_| self.words.next()?.parse::<u32>().ok());
+        match self.strings {
+            Strings::Bytes => codes.map(|code| code?.try_into().ok()).collect(),
+            Strings::Characters => {
+                let character = |code| char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER);
+                codes.map(|code| code.map(character)).collect::<Option<String>>().map(Into::into)
             }
-            Self::Map(pairs) => {
-                let entry = |pair: &Self| match pair.to_json(take)?.as_array()?.as_slice() {
-                    [Value::String(key), item] => Some((key.clone(), item.clone())),
-                    [key, item] => Some((key.to_string(), item.clone())),
-                    _ => None,
-                };
-                Value::Object(pairs.iter().map(entry).collect::<Option<_>>()?)
-            }
-            Self::Other(_) => return None,
-        })
-    }
-
-    pub fn type_name(&self) -> &str {
-        match self {
-            Self::Scalar(Value::Null) => "null",
-            Self::Scalar(Value::Bool(_)) => "boolean",
-            Self::Scalar(_) => "number",
-            Self::Text(_) => "string",
-            Self::List(_) | Self::Lazy(_) => "list",
-            Self::Map(_) => "map",
-            Self::Other(name) => name,
         }
     }
+}
+
+/// A float of 32 bits stands for its shortest digits, as 0.1 does, unless it is a whole number.
+fn float(word: &str, is_single: bool) -> Option<Number> {
+    Number::from_f64(match word.parse::<f32>().ok()? {
+        _ if !is_single => word.parse().ok()?,
+        single if single.fract() == 0.0 => single.into(),
+        single => single.to_string().parse().ok()?,
+    })
+}
+
+fn entry(pair: Option<Value>) -> Option<(String, Value)> {
+    let [key, item] = pair?.as_array()?.clone().try_into().ok()?;
+    Some((key.as_str().map_or_else(|| key.to_string(), Into::into), item))
 }
 
 #[cfg(test)]
@@ -146,7 +138,8 @@ mod tests {
     use super::*;
 
     fn read(line: &str, strings: Strings) -> Option<Value> {
-        Returned::read(&mut line.split_ascii_whitespace(), strings)?.to_json(2)
+        let returned = Reader::new(line, strings, 2).value()?;
+        returned.value.filter(|_| !returned.has_more)
     }
 
     #[test]

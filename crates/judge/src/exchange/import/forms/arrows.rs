@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use caddie_lang::value::Literal;
 use regex::regex;
 
 use super::group::Group;
@@ -9,7 +10,6 @@ use super::rows::{self, Layout, Row};
 use crate::exchange::import::options::Options;
 use crate::exchange::import::page::{Line, Section, Style, arrow, is_commentary, joined, text_of};
 use crate::exchange::import::values::column::items;
-use crate::exchange::import::values::literal::Literal;
 use crate::exchange::import::values::split;
 
 pub fn find(lines: &[Line], options: &Options) -> Vec<Group> {

@@ -1,12 +1,11 @@
 //! The first terms of a sequence: a long row of numbers, on a line or in a sentence.
 
+use caddie_lang::value::{Literal, Value};
 use regex::regex;
-use serde_json::Value;
 
 use crate::exchange::import::options::Lines;
 use crate::exchange::import::page::{Line, Page, Section};
 use crate::exchange::import::values::column::items;
-use crate::exchange::import::values::literal::Literal;
 
 /// Fewer numbers are a sequence only if dots follow them.
 const FEWEST: usize = 5;

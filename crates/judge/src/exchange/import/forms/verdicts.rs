@@ -1,12 +1,12 @@
 //! The two lists of a decision: its truthy inputs and its falsy ones.
 
+use caddie_lang::value::Literal;
 use regex::regex;
 
 use super::group::{Group, Posted};
 use super::output::block;
 use crate::exchange::import::page::{Line, Style, arrow, is_commentary, joined, text_of};
 use crate::exchange::import::values::column::{items, truth};
-use crate::exchange::import::values::literal::Literal;
 use crate::exchange::import::values::{remark, split};
 
 /// With more than this on a line, numbers are a wrapped list of inputs and not one input.

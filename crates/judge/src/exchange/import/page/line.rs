@@ -1,10 +1,10 @@
 //! One line of a question.
 
+use caddie_lang::value::Literal;
 use regex::regex;
 
 use super::wording::{self, Section};
 use crate::exchange::import::options::Lines;
-use crate::exchange::import::values::literal::Literal;
 use crate::exchange::import::values::split;
 
 /// How far a literal may run on.

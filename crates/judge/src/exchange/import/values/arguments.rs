@@ -1,9 +1,9 @@
 //! Cuts a column of inputs into one column for each argument.
 
+use caddie_lang::value::Literal;
 use regex::{Regex, regex};
 
 use super::column::{self, items};
-use super::literal::Literal;
 use super::split;
 use crate::exchange::import::options::Reading;
 
@@ -198,7 +198,7 @@ enum Sort {
 
 fn sort<'a>(cells: impl Iterator<Item = &'a str>) -> Sort {
     let Some(cells) = cells.map(items).collect::<Option<Vec<_>>>() else { return Sort::Words };
-    let is_bare = |item: &Literal| matches!(item, Literal::Number(_) | Literal::Constant(_));
+    let is_bare = |item: &Literal| matches!(item, Literal::Number(_) | Literal::Constant(..));
     match () {
         () if !cells.iter().flatten().all(is_bare) => Sort::Enclosed,
         () if cells.iter().all(|items| items.len() == 1) => Sort::Number,

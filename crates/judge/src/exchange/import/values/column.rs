@@ -1,9 +1,8 @@
 //! Gives all the cells of a column one type: one bare string makes strings of the numbers too.
 
+use caddie_lang::value::{Literal, Value, closing_quote};
 use regex::regex;
-use serde_json::Value;
 
-use super::literal::{Literal, closing_quote};
 use super::split;
 use crate::exchange::import::options::Reading;
 
@@ -87,7 +86,7 @@ fn literals(cells: &[&str]) -> Option<Vec<Typed>> {
         .collect();
     let firsts: Vec<_> = parsed.iter().flatten().map(|rows| &rows[0][0]).collect();
     let count = |is: fn(&Literal) -> bool| firsts.iter().filter(|it| is(it)).count();
-    let lists = count(|it| matches!(it, Literal::List(_) | Literal::Map(_)));
+    let lists = count(|it| matches!(it, Literal::List(_) | Literal::Column(_) | Literal::Map(_)));
     let quoted = count(|it| matches!(it, Literal::Quoted(_)));
     let has_several = |rows: &Vec<Vec<Literal>>| rows.len() > 1 || rows[0].len() > 1;
     let is_separated = parsed.iter().flatten().any(has_several);
@@ -103,11 +102,12 @@ fn literals(cells: &[&str]) -> Option<Vec<Typed>> {
 
     let is_matrix =
         parsed.iter().flatten().any(|it| it.len() > 1 && it.iter().any(|row| row.len() > 1));
-    let has_bare_lists =
-        parsed.iter().flatten().any(|it| has_several(it) && !matches!(it[0][0], Literal::List(_)));
+    let has_bare_lists = parsed.iter().flatten().any(|it| has_several(it) && !it[0][0].is_list());
     let assembled = |mut rows: Vec<Vec<Literal>>| match &rows[0][..] {
         _ if is_matrix => Literal::List(rows.into_iter().map(Literal::List).collect()),
-        [Literal::List(items)] if (items.is_empty() || has_bare_lists) && rows.len() == 1 => {
+        [Literal::List(items) | Literal::Column(items)]
+            if (items.is_empty() || has_bare_lists) && rows.len() == 1 =>
+        {
             rows.remove(0).remove(0)
         }
         _ if is_separated => Literal::List(rows.concat()),
@@ -190,7 +190,7 @@ fn unquoted(cell: &str) -> Option<&str> {
 }
 
 fn forced_list(cell: &str, are_words: bool) -> Value {
-    if let Some(list @ Literal::List(_)) = Literal::parse(cell) {
+    if let Some(list) = Literal::parse(cell).filter(Literal::is_list) {
         return list.to_value(list.has_leading_zero());
     }
     let separators = [regex!("\n"), regex!(","), regex!(r"\s+")];

@@ -2,8 +2,6 @@
 
 pub mod arguments;
 pub mod column;
-pub mod literal;
 pub mod remark;
-pub mod shape;
 pub mod split;
 pub mod tolerance;

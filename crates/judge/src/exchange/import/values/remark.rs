@@ -1,9 +1,9 @@
 //! Takes the remarks off the ends of cells.
 
+use caddie_lang::value::Literal;
 use regex::regex;
 
 use super::column::items;
-use super::literal::Literal;
 use super::split;
 
 /// The cells without remarks. `inputs` shows which marks are part of the challenge's own texts.
@@ -84,7 +84,7 @@ fn after_value(cell: &str) -> Option<&str> {
         is_value(value) && !goes_on && !remark.trim().contains('\n')
     };
     let words = Literal::prefix(cell).filter(|(value, rest)| {
-        matches!(value, Literal::List(_)) && regex!(r"^ .*\p{L}{2}.* \p{L}{2}").is_match(rest)
+        value.is_list() && regex!(r"^ .*\p{L}{2}.* \p{L}{2}").is_match(rest)
     });
     let starts = marks.iter().take(8).map(|mark| mark.start);
     let start = starts

@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
+use caddie_lang::value::{closing_bracket, closing_quote};
 use regex::Regex;
-
-use super::literal::{closing_bracket, closing_quote};
 
 /// The parts between the separators, trimmed.
 pub fn outside<'a>(text: &'a str, separator: &Regex) -> Vec<&'a str> {

@@ -1,6 +1,6 @@
 //! How near a number must come to an answer that was rounded to be posted.
 
-use serde_json::Value;
+use caddie_lang::value::Value;
 
 /// The default of `compare = "floats"`.
 const FINEST: i32 = 6;
