@@ -9,6 +9,7 @@ mod boards;
 mod bricks;
 mod find;
 mod functions;
+mod hangs;
 mod judge;
 mod measure;
 mod pack;
@@ -26,6 +27,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("bricks", bricks::run),
     ("judge", judge::run),
     ("functions", functions::run),
+    ("hangs", hangs::run),
     ("arc", arc::run),
     ("boardcover", boards::boardcover),
     ("blokus", boards::blokus),

@@ -40,6 +40,17 @@ pub fn peak_bytes(command: &Command) -> Result<f64> {
         * 1024.0)
 }
 
+/// The CPU time of one run and its children, by GNU time, and what it printed. It may fail.
+pub fn cpu_seconds(command: &Command) -> Result<(f64, String)> {
+    let mut timed = Command::new("/usr/bin/time");
+    timed.args(["-f", "%U %S"]).arg(command.get_program()).args(command.get_args());
+    timed.current_dir(command.get_current_dir().unwrap_or(".".as_ref()));
+    let output = timed.output().context("measuring CPU time needs GNU time")?;
+    let figures = String::from_utf8(output.stderr)?;
+    let times = figures.lines().last().context("no figure")?.split(' ').map(str::parse::<f64>);
+    Ok((times.sum::<Result<_, _>>()?, String::from_utf8(output.stdout)?))
+}
+
 #[derive(Default)]
 pub struct Scorecard {
     pub has_miss: bool,

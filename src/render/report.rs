@@ -35,7 +35,7 @@ pub fn text(report: &Report, command: &str) -> String {
     text += "\n";
     if report.skipped > 0 {
         text += &format!(
-            "  skipped {} that ran out of time, so the answer to {} is not known\n",
+            "  skipped {} that ran out of time, stack or memory, so the answer to {} is not known\n",
             count(report.skipped, "large case"),
             if report.skipped == 1 { "it" } else { "them" }
         );
@@ -94,9 +94,7 @@ fn counterexample(report: &Report, failed: &Counterexample, command: &str) -> St
     text += &section("end of standard error", &excerpt(&end));
     text += &section("to repeat", &command::repeat(command, report, failed).unwrap_or_default());
     let remedy = match report.verdict {
-        Verdict::TimeLimit if report.options.skip_slow => {
-            "It is no larger than cases that passed, so it is not skipped. --time-limit SECONDS allows more."
-        }
+        Verdict::TimeLimit if report.skips_slow => "--time-limit SECONDS allows more.",
         Verdict::TimeLimit => {
             "--time-limit SECONDS allows more, and --skip-slow skips large cases that run out of time."
         }
@@ -109,7 +107,7 @@ fn counterexample(report: &Report, failed: &Counterexample, command: &str) -> St
     };
     let passed = match report.cases - 1 {
         0 => String::new(),
-        _ if report.options.skip_slow => String::new(),
+        _ if report.skips_slow => String::new(),
         before => format!(" It passed the {} before this one.", count(before, "case")),
     };
     format!("{text}\nThis does not show that the answer is wrong.{passed}\n{remedy}\n")

@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::support::{Desk, has};
 
 /// A desk with the folder `c`. In a case's input, `;` stands between the arguments.
-fn challenge(settings: &str, cases: &[(&str, &str)]) -> Desk {
+pub fn challenge(settings: &str, cases: &[(&str, &str)]) -> Desk {
     let case = |(input, answer): &(&str, &str)| {
         format!("[[cases]]\ninput = {:?}\nanswer = {answer:?}\n", input.replace(';', "\n"))
     };
@@ -17,17 +17,17 @@ fn challenge(settings: &str, cases: &[(&str, &str)]) -> Desk {
     desk
 }
 
-fn cgse(kind: &str, cases: &[(&str, &str)]) -> Desk {
+pub fn cgse(kind: &str, cases: &[(&str, &str)]) -> Desk {
     challenge(&format!("customs = 'cgse'\nkind = '{kind}'"), cases)
 }
 
-fn judge(desk: &Desk, extension: &str, source: &str) -> Value {
+pub fn judge(desk: &Desk, extension: &str, source: &str) -> Value {
     desk.judge("c", &format!("a.{extension}"), source, &[])
 }
 
 /// Each source must pass, in a convention that has these words.
 #[track_caller]
-fn assert_accepted(desk: &Desk, rows: &[(&str, &str, &str)]) {
+pub fn assert_accepted(desk: &Desk, rows: &[(&str, &str, &str)]) {
     for (extension, source, words) in rows {
         let report = judge(desk, extension, source);
         assert_eq!(report["verdict"], "accepted", "{source}: {report}");
@@ -38,7 +38,7 @@ fn assert_accepted(desk: &Desk, rows: &[(&str, &str, &str)]) {
 
 /// Each source must fail, for a reason that has these words.
 #[track_caller]
-fn assert_rejected(desk: &Desk, rows: &[(&str, &str, &str)]) {
+pub fn assert_rejected(desk: &Desk, rows: &[(&str, &str, &str)]) {
     for (extension, source, words) in rows {
         let report = judge(desk, extension, source);
         assert!(

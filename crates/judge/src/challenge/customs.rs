@@ -14,6 +14,8 @@ pub struct Customs {
     pub free_output: bool,
     /// An answer may have every letter in the other case.
     pub free_case: bool,
+    /// The numbers in a list are always digits, so they may stand with nothing between them.
+    pub joined_digits: bool,
     /// A function may answer by changing an argument, and a program by its exit code.
     pub in_place: bool,
     pub exit_code: bool,
@@ -28,6 +30,16 @@ pub struct Customs {
     pub loads_once: bool,
     /// A result must be plain lists of numbers from 0 up. True counts as 1, and false as 0.
     pub plain_numbers: bool,
+}
+
+/// Which large cases are skipped when an entry runs out of time, stack or memory on them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Skipping {
+    #[default]
+    Never,
+    /// What a site's customs allow. Only a host can give up a hidden case.
+    Public,
+    All,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::customs::{Customs, Kind};
+use super::customs::{Customs, Kind, Skipping};
 use super::lines::lines;
 use super::tolerance::Tolerance;
 
@@ -28,8 +28,7 @@ pub struct Spec {
     pub newline_is_optional: bool,
     /// Whether a program may end in an error once it has printed an answer that is not empty.
     pub may_crash: bool,
-    /// Whether a case that runs out of time is skipped, if it is larger than those that passed.
-    pub skip_slow: bool,
+    pub skipping: Skipping,
     /// Whether some case gives a program arguments as well as its standard input.
     pub has_own_arguments: bool,
     /// How many cases are stored, and whether a generator adds more.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Deserialize;
 
 use crate::challenge::Spec;
-use crate::challenge::customs::{Customs, Decision, SequenceForm};
+use crate::challenge::customs::{Customs, Decision, SequenceForm, Skipping};
 
 /// A site's rules as a whole.
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -38,7 +38,8 @@ impl Preset {
         match self {
             Self::Cgse => {
                 [spec.stdin, spec.argv, spec.function] = [true; 3];
-                [spec.newline_is_optional, spec.may_crash, spec.skip_slow] = [true; 3];
+                [spec.newline_is_optional, spec.may_crash] = [true; 2];
+                spec.skipping = Skipping::Public;
                 spec.customs = Customs {
                     free_calls: true,
                     free_input: true,

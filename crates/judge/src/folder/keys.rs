@@ -6,7 +6,7 @@ use toml::Spanned;
 use super::checker::Protocol;
 use super::customs::{KindName, Preset};
 use crate::challenge::Spec;
-use crate::challenge::customs::{Decision, SequenceForm};
+use crate::challenge::customs::{Decision, SequenceForm, Skipping};
 use crate::run::Seconds;
 
 #[derive(Deserialize)]
@@ -20,6 +20,7 @@ pub struct Manifest {
     pub free_input: Option<bool>,
     pub free_output: Option<bool>,
     pub free_case: Option<bool>,
+    pub joined_digits: Option<bool>,
     pub in_place: Option<bool>,
     pub exit_code: Option<bool>,
     pub lines_are_arguments: Option<bool>,
@@ -112,6 +113,7 @@ impl Manifest {
             (self.free_input, &mut customs.free_input),
             (self.free_output, &mut customs.free_output),
             (self.free_case, &mut customs.free_case),
+            (self.joined_digits, &mut customs.joined_digits),
             (self.in_place, &mut customs.in_place),
             (self.exit_code, &mut customs.exit_code),
             (self.lines_are_arguments, &mut customs.lines_are_arguments),
@@ -126,6 +128,9 @@ impl Manifest {
         // An empty name takes back a preset's.
         customs.function_name =
             self.function_name.clone().or(customs.function_name.take()).filter(|it| !it.is_empty());
+        if let Some(skips) = self.skip_slow {
+            spec.skipping = if skips { Skipping::All } else { Skipping::Never };
+        }
         if self.lines_are_arguments == Some(true) {
             [spec.stdin, spec.argv, spec.function] = [false, true, false];
         }

@@ -100,7 +100,6 @@ impl Reader<'_> {
                 }),
         );
         spec.may_crash = manifest.may_crash.unwrap_or(spec.may_crash);
-        spec.skip_slow = manifest.skip_slow.unwrap_or(spec.skip_slow);
         spec.time = manifest.time_limit.map_or(spec.time, Seconds::duration);
         spec.memory_mib =
             self.number("memory-limit", &manifest.memory_limit, MOST_MIB, spec.memory_mib)?;

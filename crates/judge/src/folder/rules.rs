@@ -6,7 +6,7 @@ use caddie_lang::text;
 
 use super::definition::{Check, Definition};
 use super::kattis;
-use crate::challenge::customs::{Decision, Kind, SequenceForm};
+use crate::challenge::customs::{Decision, Kind, SequenceForm, Skipping};
 
 /// The author's rules, and then how answers are judged.
 pub fn describe(definition: &Definition) -> String {
@@ -42,6 +42,7 @@ pub fn describe(definition: &Definition) -> String {
         (customs.free_input, "It may take its input in any usual notation.".into()),
         (customs.free_output, "It may give its answer in any usual notation.".into()),
         (customs.free_case, "It may give every letter in the other case.".into()),
+        (customs.joined_digits, "A list's digits may stand with nothing between them.".into()),
         (customs.in_place, "A function may answer by changing an argument in place.".into()),
         (customs.exit_code, "A program may answer by its exit code.".into()),
         (customs.lines_are_arguments, "Each line of an input is one argument.".into()),
@@ -59,7 +60,11 @@ pub fn describe(definition: &Definition) -> String {
             customs.plain_numbers,
             "A result is plain lists of numbers from 0 up; true counts as 1.".into(),
         ),
-        (spec.skip_slow, "A large case that runs out of time is skipped.".into()),
+        (
+            spec.skipping != Skipping::Never,
+            "A large case that runs out of time is skipped, if at least half of the cases pass."
+                .into(),
+        ),
         (!kind.is_empty(), kind),
         (!symbols.is_empty(), format!("With --chars, other characters may stand for `{symbols}`.")),
         (true, format!("Its output is {}.", judging(definition))),

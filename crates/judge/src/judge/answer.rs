@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::convention::Style;
 use super::request::index;
 use super::setup::Setup;
-use super::style::{Given, Meaning, Notation, Outlet, Reading, arguments};
+use super::style::{Given, Meaning, Notation, Outlet, Reading, arguments, has_type_of};
 use crate::challenge::customs::Kind;
 use crate::challenge::verdict::{Rejection, Verdict};
 use crate::challenge::{Alphabet, Case, Challenge, json};
@@ -88,6 +88,7 @@ pub fn canonical(
     let unreadable = || format!("expected {}, found {}", json::quoted(like), given.quoted());
     let guide = without_unknown_terms(reading, like);
     let mut value = reading.value(given, &guide, &literals(setup)).ok_or_else(unreadable)?;
+    let mut term = like;
     if reading.meaning == Meaning::Prefix {
         let (terms, due) = value.as_array().zip(like.as_array()).ok_or_else(unreadable)?;
         if terms.len() != due.len() {
@@ -100,7 +101,7 @@ pub fn canonical(
         let known = due[..due.len() - 1].iter().take_while(|term| !term.is_null()).count();
         json::mismatch(&terms[..known].into(), &due[..known].into(), spec.tolerance)
             .map_or(Ok(()), Err)?;
-        value = terms[terms.len() - 1].clone();
+        (value, term) = (terms[terms.len() - 1].clone(), &due[due.len() - 1]);
     }
     // Spaces at the end of a printed line are idle, unless the challenge may be about them.
     let has_edge_space = |it: &Value| it.as_str().is_some_and(|it| it.trim() != it);
@@ -111,6 +112,10 @@ pub fn canonical(
         value = like.clone();
     }
     match value {
+        // A checker is written for answers, and may break on anything else.
+        value if spec.has_checker && spec.has_json_values() && !has_type_of(&value, term) => {
+            Err(unreadable())
+        }
         value if spec.has_json_values() => Ok(value.to_string().into()),
         Value::String(text) if text.ends_with('\n') => Ok(text.into()),
         Value::String(text) => Ok((text + "\n").into()),

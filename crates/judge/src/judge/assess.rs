@@ -8,6 +8,7 @@ use super::convention::Convention;
 use super::outlet::{self, Invoked};
 use super::setup::Setup;
 use super::style::{Meaning, Outlet};
+use super::trial::{Exhaustion, Failure};
 use super::{answer, endless};
 use crate::challenge::Case;
 use crate::challenge::verdict::{Rejection, Verdict};
@@ -23,7 +24,7 @@ pub fn run(
     case: &Case,
     outcome: &Outcome,
 ) -> Result<Option<Rejection>> {
-    let who = if convention.is_function() { "the function" } else { "the program" };
+    let who = convention.subject();
     let Some(style) = &convention.style else {
         let check = |output: &[u8]| setup.challenge.check(case, output, &convention.alphabet);
         return match convention.is_function() {
@@ -68,6 +69,22 @@ pub fn run(
         }
         (_, Ending::Replied(Reply::Text(_))) => check(),
         _ => Ok(Some(abnormal_end(setup, outcome, who))),
+    }
+}
+
+/// A rejected run, with what a report shows of it.
+pub fn failure(
+    setup: &Setup,
+    convention: &Convention,
+    case: &Case,
+    outcome: &Outcome,
+    rejection: Rejection,
+) -> Failure {
+    Failure {
+        output: output(setup, convention, case, outcome),
+        stderr: outcome.stderr.clone(),
+        exhaustion: Exhaustion::of(setup, outcome),
+        ..Failure::new(rejection, case.clone())
     }
 }
 

@@ -1,27 +1,34 @@
-//! Runs a suite under one convention after another, until one passes it all.
+//! Runs a suite under one convention, or under one after another until one passes it all.
 
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result, bail};
+use itertools::Itertools;
 
-use super::convention::Convention;
-use super::endless;
+use super::convention::{Channel, Convention};
 use super::executor::Executor;
 use super::options::Progress;
 use super::plan::Plan;
 use super::pool::first_stop;
-use super::slow::Timeouts;
+use super::setup::Setup;
+use super::slow::{Skips, effort};
 use super::trial::{Failure, Trial};
 use super::warm::Mode;
-use crate::challenge::customs::Kind;
-use crate::challenge::verdict::Verdict;
+use super::{assess, endless, evidence, luck};
+use crate::challenge::Case;
+use crate::challenge::customs::{Kind, Skipping};
+use crate::challenge::verdict::{Rejection, Verdict};
+use crate::run::Outcome;
 
 /// The most cases that a thread takes at a time.
 const LARGEST_CHUNK: usize = 256;
 
 /// On how many of the first cases a function is at last called in turn, in one process.
 const LONGEST_SERIES: usize = 64;
+
+/// Once a source has hung in one convention, it gets this share of its time in the next.
+const SHARE_AFTER_HANG: u32 = 10;
 
 /// Why a suite did not run to its end.
 enum Stop {
@@ -37,12 +44,27 @@ pub struct Attempt {
     pub cases: usize,
     pub skipped: usize,
     pub failure: Option<Failure>,
+    /// Whether every case passed, but only thanks to the convention.
+    pub is_doubted: bool,
+    pub notes: Vec<String>,
     obstacle: Option<String>,
     /// How many cases passed on their first call.
     reach: usize,
 }
 
 impl Attempt {
+    fn new(convention: &Convention, cases: usize, reach: usize, failure: Option<Failure>) -> Self {
+        let (convention, notes) = (convention.clone(), Vec::new());
+        let (skipped, is_doubted, obstacle) = (0, false, None);
+        Self { convention, cases, skipped, failure, is_doubted, notes, obstacle, reach }
+    }
+
+    /// An attempt that a first run has already decided, by using all of its time.
+    pub fn hung(setup: &Setup, convention: &Convention, case: &Case, run: &Outcome) -> Self {
+        let rejection = assess::abnormal_end(setup, run, convention.subject());
+        Self::new(convention, 1, 0, Some(assess::failure(setup, convention, case, run, rejection)))
+    }
+
     /// An error if the suite stopped for no fault of the entry.
     pub fn decided(self) -> Result<Self> {
         match self.obstacle {
@@ -55,37 +77,49 @@ impl Attempt {
         self.failure.is_none() && self.obstacle.is_none()
     }
 
+    pub fn verdict(&self) -> Option<Verdict> {
+        self.failure.as_ref().map(|failure| failure.rejection.verdict)
+    }
+
     /// Of two attempts that fail on one case, one that is nearly right got further.
     pub fn rank(&self) -> (usize, bool) {
-        let verdict = self.failure.as_ref().map(|it| it.rejection.verdict);
-        (self.reach, verdict == Some(Verdict::PresentationError))
+        (self.reach, self.verdict() == Some(Verdict::PresentationError))
     }
 }
 
-/// The attempt that passed, or else the first of those that got furthest.
+/// The attempt that passed, or else the first of those that got furthest. `hang` is a run on
+/// standard input that used all its time and read nothing.
 pub fn best_attempt(
     executors: &mut [Executor],
     conventions: Vec<Convention>,
     plan: &Plan,
-    skip_slow: bool,
+    hang: Option<Outcome>,
 ) -> Result<Attempt> {
-    let (mut furthest, mut has_chosen) = (None::<Attempt>, false);
+    let (setup, first) = (executors[0].setup, plan.trial(0, false)?.calls.remove(0));
+    let on_stdin = conventions.iter().find(|convention| convention.channel == Channel::Stdin);
+    let mut furthest =
+        hang.zip(on_stdin).map(|(run, convention)| Attempt::hung(&setup, convention, &first, &run));
+    let (mut has_hung, mut has_chosen) = (furthest.is_some(), false);
     for convention in conventions {
+        let short = Some(setup.limits().time / SHARE_AFTER_HANG);
+        if has_hung && executors[0].probe(&convention, &first, short)?.is_timeout() {
+            continue;
+        }
         // Shards must agree on one convention: the first that passes the examples. If a shard
         // fails under it, the others say nothing of a later one, so that one runs whole.
         let mut plan = plan.clone();
         if plan.is_shard() {
-            let passes_examples =
-                attempt(executors, &convention, &plan.examples(), skip_slow)?.is_passed();
+            let passes_examples = attempt(executors, &convention, &plan.examples())?.is_passed();
             if has_chosen || !passes_examples {
                 plan = plan.whole();
             }
             has_chosen |= passes_examples;
         }
-        let attempt = attempt(executors, &convention, &plan, skip_slow)?;
+        let attempt = attempt(executors, &convention, &plan)?;
         if attempt.is_passed() {
             return Ok(attempt);
         }
+        has_hung |= attempt.reach == 0 && attempt.verdict() == Some(Verdict::TimeLimit);
         if furthest.as_ref().is_none_or(|best| attempt.rank() > best.rank()) {
             furthest = Some(attempt);
         }
@@ -97,7 +131,6 @@ pub fn attempt(
     executors: &mut [Executor],
     convention: &Convention,
     plan: &Plan,
-    skip_slow: bool,
 ) -> Result<Attempt> {
     let setup = executors[0].setup;
     (setup.progress)(Progress::Trying(plan.len()));
@@ -106,33 +139,30 @@ pub fn attempt(
     {
         return on_one_thread(&mut executors[0], convention, plan);
     }
-    let run = Run { convention, plan, timeouts: skip_slow.then(Mutex::default) };
-    // A wrong convention fails at once, so the first case runs before any thread is started.
-    let mut stop = match run.cases(&mut executors[0], 0..plan.len().min(1))? {
-        None => {
-            first_stop(executors, 1..plan.len(), LARGEST_CHUNK, |it, next| run.cases(it, next))?
+    let skips = (plan.skipping != Skipping::Never).then(|| Skips::new(plan.skipping, plan.len()));
+    let run = Run { convention, plan, skips: skips.map(Mutex::new) };
+    let mut attempt = run.all_cases(executors)?;
+    if attempt.is_passed() && convention.is_function() {
+        let series = [run.without_skipped(plan.series(LONGEST_SERIES)?, 0)];
+        if let Some((_, failure)) = executors[0].first_failure(convention, &series)? {
+            (attempt.cases, attempt.failure) = (failure.earlier.len() + 1, Some(failure));
         }
-        stop => stop,
-    };
-    let mut skipped = 0;
-    match run.with_timeouts(|it| it.skipped()).filter(|_| stop.is_none()) {
-        Some(Err(small)) => stop = Some((small.0, Stop::Failed(small.1.into()))),
-        Some(Ok(count)) => skipped = count,
-        None => {}
     }
-    let reach = stop.as_ref().map_or(plan.len(), |(at, _)| *at);
-    if stop.is_none() && convention.is_function() {
-        let series = [run.without_slow(plan.series(LONGEST_SERIES)?, 0)];
-        let failure = executors[0].first_failure(convention, &series)?;
-        stop = failure.map(|(_, it)| (it.earlier.len(), Stop::Failed(it.into())));
+    if attempt.is_passed() {
+        let is_skipped = |case: &Case| run.is_skipped(case);
+        let own = || (0..plan.own.len()).map(|index| plan.own.case(index));
+        let passed = || own().filter_ok(|case| !is_skipped(case));
+        if let Some(why) = evidence::doubt(&setup, convention, passed)? {
+            let reason = format!("it passes only in a convention that shows nothing: {why}");
+            let case = plan.trial(0, false)?.calls.remove(0);
+            attempt.failure =
+                Some(Failure::new(Rejection::new(Verdict::WrongAnswer, reason), case));
+            attempt.is_doubted = true;
+        } else if plan.is_suite {
+            attempt.failure = luck::repeat(executors, convention, &plan.whole(), is_skipped)?;
+        }
     }
-    let cases = stop.as_ref().map_or(plan.len(), |(at, _)| at + 1);
-    let (failure, obstacle) = match stop {
-        Some((_, Stop::Failed(failure))) => (Some(*failure), None),
-        Some((_, Stop::Obstacle(obstacle))) => (None, Some(obstacle)),
-        None => (None, None),
-    };
-    Ok(Attempt { convention: convention.clone(), cases, skipped, failure, obstacle, reach })
+    Ok(attempt)
 }
 
 /// An attempt that needs no pool: one series of calls on every case, or the runs of an endless entry.
@@ -146,17 +176,10 @@ fn on_one_thread(executor: &mut Executor, convention: &Convention, plan: &Plan) 
         _ => (series.calls.len(), vec![series]),
     };
     let failure = executor.run(convention, &trials, Mode::Cold, None)?.map(|(_, failure)| failure);
-    let cases = failure.as_ref().map_or(all, |it| it.earlier.len() + 1);
+    let cases = failure.as_ref().map_or(all, |failure| failure.earlier.len() + 1);
     // An endless entry that fails here has already shown right terms.
     let reach = if convention.is_endless() { all } else { cases - usize::from(failure.is_some()) };
-    Ok(Attempt {
-        convention: convention.clone(),
-        cases,
-        skipped: 0,
-        failure,
-        obstacle: None,
-        reach,
-    })
+    Ok(Attempt::new(convention, cases, reach, failure))
 }
 
 /// What the threads of one attempt share.
@@ -164,10 +187,55 @@ struct Run<'a> {
     convention: &'a Convention,
     plan: &'a Plan<'a>,
     /// Kept only where slow cases are skipped.
-    timeouts: Option<Mutex<Timeouts>>,
+    skips: Option<Mutex<Skips>>,
 }
 
 impl Run<'_> {
+    fn all_cases(&self, executors: &mut [Executor]) -> Result<Attempt> {
+        let count = self.plan.len();
+        // A wrong convention fails at once, so the first case runs before any thread is started.
+        let mut stop = self.cases(&mut executors[0], 0..count.min(1))?;
+        if stop.is_none() && self.with_skips(|skips| skips.count()) == Some(1) {
+            stop = self.hang(&mut executors[0])?;
+        }
+        if stop.is_none() {
+            let work = |executor: &mut Executor, positions| self.cases(executor, positions);
+            stop = first_stop(executors, 1..count, LARGEST_CHUNK, work)?;
+        }
+        let stopped = |at: usize, failure| Attempt::new(self.convention, at + 1, at, failure);
+        Ok(match (stop, self.with_skips(|skips| skips.refusal()).flatten()) {
+            (Some((at, Stop::Obstacle(cause))), _) => {
+                Attempt { obstacle: Some(cause), ..stopped(at, None) }
+            }
+            (Some((at, Stop::Failed(failure))), refusal)
+                if failure.exhaustion.is_none() || refusal.is_none() =>
+            {
+                stopped(at, Some(*failure))
+            }
+            (_, Some((at, failure, why))) => Attempt {
+                notes: vec![format!("this case is not skipped: {why}")],
+                ..stopped(at, Some(failure))
+            },
+            _ => Attempt {
+                skipped: self.with_skips(|skips| skips.count()).unwrap_or(0),
+                ..Attempt::new(self.convention, count, count, None)
+            },
+        })
+    }
+
+    /// After the first case was too much for an entry: a stop if the smallest is too much as well.
+    fn hang(&self, executor: &mut Executor) -> Result<Option<(usize, Stop)>> {
+        let cases: Vec<Case> = self.plan.cases().take(LONGEST_SERIES).try_collect()?;
+        let at = cases.iter().position_min_by_key(|case| effort(case)).unwrap_or(0);
+        let failure = match self.with_skips(|skips| skips.refusal()).flatten() {
+            Some((_, failure, _)) if at == 0 => Some(failure),
+            _ if self.convention.obstacle(&executor.setup, &cases[at]).is_some() => None,
+            _ => (executor.first_failure(self.convention, &[self.plan.trial(at, false)?])?)
+                .map(|(_, failure)| failure),
+        };
+        Ok(failure.map(|failure| (at, Stop::Failed(failure.into()))))
+    }
+
     /// The first of these positions at which the suite stops.
     fn cases(
         &self,
@@ -181,21 +249,20 @@ impl Run<'_> {
                 obstacle = Some((at, Stop::Obstacle(cause)));
                 break;
             }
-            trials.push(self.without_slow(trial, 1));
+            trials.push(self.without_skipped(trial, 1));
         }
         let mut done = 0;
         while done < trials.len() {
             let failure = executor.first_failure(self.convention, &trials[done..])?;
             let end = failure.as_ref().map_or(trials.len(), |(at, _)| done + at);
-            self.with_timeouts(|it| {
-                trials[done..end].iter().for_each(|trial| it.note_pass(&trial.calls[0]))
+            self.with_skips(|skips| {
+                trials[done..end].iter().for_each(|trial| skips.note_pass(&trial.calls[0]))
             });
             if let Some((_, failure)) = failure {
                 let at = positions.start + end;
-                let is_slow = failure.rejection.verdict == Verdict::TimeLimit;
-                if !(is_slow
-                    && self.with_timeouts(|it| it.note_timeout(at, &failure)) == Some(true))
-                {
+                let may_be_skipped = failure.exhaustion.is_some()
+                    && self.with_skips(|skips| skips.note_exhaustion(at, &failure)) == Some(true);
+                if !may_be_skipped {
                     return Ok(Some((at, Stop::Failed(failure.into()))));
                 }
             }
@@ -205,18 +272,19 @@ impl Run<'_> {
         Ok(obstacle)
     }
 
-    /// A trial without the calls, after the first `kept`, that are known to run out of time.
-    fn without_slow(&self, mut trial: Trial, kept: usize) -> Trial {
+    /// A trial without the calls, after the first `kept`, that are known to be too much.
+    fn without_skipped(&self, mut trial: Trial, kept: usize) -> Trial {
         let mut index = 0..;
-        self.with_timeouts(|it| {
-            trial.calls.retain(|case| index.next() < Some(kept) || !it.is_slow(case))
-        });
+        trial.calls.retain(|case| index.next() < Some(kept) || !self.is_skipped(case));
         trial
     }
 
-    fn with_timeouts<T>(&self, task: impl FnOnce(&mut Timeouts) -> T) -> Option<T> {
-        self.timeouts
-            .as_ref()
-            .map(|it| task(&mut it.lock().unwrap_or_else(PoisonError::into_inner)))
+    fn is_skipped(&self, case: &Case) -> bool {
+        self.with_skips(|skips| skips.is_skipped(case)) == Some(true)
+    }
+
+    fn with_skips<T>(&self, task: impl FnOnce(&mut Skips) -> T) -> Option<T> {
+        let skips = self.skips.as_ref()?;
+        Some(task(&mut skips.lock().unwrap_or_else(PoisonError::into_inner)))
     }
 }

@@ -43,6 +43,11 @@ impl Convention {
         matches!(self.channel, Channel::Function(_))
     }
 
+    /// What a message calls the entry.
+    pub fn subject(&self) -> &'static str {
+        if self.is_function() { "the function" } else { "the program" }
+    }
+
     pub fn is_endless(&self) -> bool {
         self.style.as_ref().is_some_and(|it| it.reading.meaning == Meaning::Endless)
     }

@@ -13,21 +13,33 @@ use crate::challenge::{Alphabet, Case};
 use crate::entry::{Form, Input};
 use crate::run::{Ending, Outcome, Reply};
 
-/// Where the input may be in many styles, a first look gets no longer than this.
-pub const GLANCE: Duration = Duration::from_millis(500);
+/// A first look at a source gets no longer than this.
+pub const GLANCE: Duration = Duration::from_millis(250);
+
+pub const IGNORES_INPUT: &str = "it prints the same whatever its input is";
 
 /// A verdict on the source as a whole, with its runtime's message.
 pub type Refusal = (Rejection, Vec<u8>);
 
-/// The channels to try, the likeliest first.
+/// What the first runs of a source show.
+#[derive(Default)]
+pub struct Discovery {
+    /// The channels to try, the likeliest first.
+    pub channels: Vec<Channel>,
+    /// A run that used all its time before it read its standard input, whatever that held.
+    pub hang: Option<Outcome>,
+    /// Whether it prints the same with its input as without.
+    pub ignores_input: bool,
+}
+
 pub fn channels(
     executor: &mut Executor,
     alphabet: &Alphabet,
     example: &Case,
-) -> Result<Result<Vec<Channel>, Refusal>> {
+) -> Result<Result<Discovery, Refusal>> {
     let Setup { challenge, language, settings, .. } = executor.setup;
     let spec = challenge.spec();
-    let (setup, time) = (executor.setup, spec.has_styles().then_some(GLANCE));
+    let setup = executor.setup;
     let argv = if spec.customs.lines_are_arguments { Channel::Arguments } else { Channel::Argv };
     let [on_stdin, on_argv] =
         [Channel::Stdin, argv.clone()].map(|it| Convention::new(it, true, alphabet));
@@ -50,29 +62,40 @@ pub fn channels(
     if let Some(name) =
         spec.customs.function_name.as_ref().filter(|_| may_be_function && channels.is_empty())
     {
-        return Ok(Ok(vec![Channel::Function(name.clone())]));
+        let channels = vec![Channel::Function(name.clone())];
+        return Ok(Ok(Discovery { channels, ..Discovery::default() }));
     }
+    let mut found = Discovery::default();
     if may_be_function || channels.len() > 1 {
-        let on_stdin = executor.probe(&on_stdin, example, time)?;
-        let mut is_program = on_stdin.read_stdin || !on_stdin.stdout.is_empty();
-        if !on_stdin.read_stdin && on_argv.obstacle(&setup, example).is_some() {
+        let mut run = executor.probe(&on_stdin, example, Some(GLANCE))?;
+        let is_stuck = |run: &Outcome| run.is_timeout() && !run.read_stdin && run.stdout.is_empty();
+        let mut is_program = false;
+        if !run.read_stdin && on_argv.obstacle(&setup, example).is_some() {
             // The suite will say why this case cannot be an argument.
             channels.reverse();
-        } else if !on_stdin.read_stdin && spec.argv {
-            let printed = executor.probe(&on_argv, example, time)?.stdout;
-            is_program |= !printed.is_empty();
-            if printed != on_stdin.stdout {
+        } else if !run.read_stdin && spec.argv {
+            let time = (spec.has_styles() || run.is_timeout()).then_some(GLANCE);
+            let other = executor.probe(&on_argv, example, time)?;
+            is_program = !other.stdout.is_empty();
+            found.ignores_input = is_program && other.stdout == run.stdout;
+            if other.stdout != run.stdout || other.is_timeout() && !run.is_timeout() {
                 channels.reverse();
             }
         }
+        if is_stuck(&run) && !is_program {
+            run = executor.probe(&on_stdin, example, None)?;
+            found.hang = is_stuck(&run).then(|| run.clone());
+        }
+        is_program |= run.read_stdin || !run.stdout.is_empty();
         if is_program && (wants_function || channels.is_empty()) {
             let reason = "the source reads input or prints when it is loaded, so it is a program, not a function";
             return Ok(Err((Rejection::new(Verdict::WrongAnswer, reason), Vec::new())));
         }
-        if may_be_function
-            && !is_program
-            && (time.is_some() || !matches!(on_stdin.ending, Ending::Over(_)))
-        {
+        let must_be_function = wants_function || channels.is_empty();
+        if let Some(hang) = found.hang.as_ref().filter(|_| must_be_function) {
+            return no_function(executor, hang.clone()).map(Err);
+        }
+        if may_be_function && !is_program && found.hang.is_none() {
             let loaded = executor.list_functions()?;
             let wanted = spec.customs.function_name.as_deref().or(settings.function.as_deref());
             // Where conventions are searched for, the function can be too.
@@ -82,12 +105,12 @@ pub fn channels(
             };
             if !names.is_empty() {
                 channels = names.into_iter().map(Channel::Function).collect();
-            } else if wants_function || channels.is_empty() {
+            } else if must_be_function {
                 return no_function(executor, loaded).map(Err);
             }
         }
     }
-    Ok(Ok(channels))
+    Ok(Ok(Discovery { channels, ..found }))
 }
 
 /// Whether the input keeps its final newline, the likelier first.

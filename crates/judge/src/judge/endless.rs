@@ -2,11 +2,8 @@
 //!
 //! Right terms are not enough: it must still be going when it is stopped.
 
-use std::sync::LazyLock;
-
 use anyhow::Result;
 use caddie_lang::text::count;
-use regex::bytes::Regex;
 use serde_json::Value;
 
 use super::answer;
@@ -15,6 +12,7 @@ use super::outlet::Invoked;
 use super::request::index;
 use super::setup::Setup;
 use super::style::{Given, Notation, Outlet, split};
+use super::trial::Exhaustion;
 use crate::challenge::customs::Kind;
 use crate::challenge::verdict::{Rejection, Verdict};
 use crate::challenge::{Case, json};
@@ -45,8 +43,9 @@ pub fn check(
     let spec = setup.challenge.spec();
     let Kind::Sequence(sequence) = &spec.kind else { return Some(abnormal_end) };
     let (known, reading) = (&sequence.terms, &style.reading);
-    let Some((given, goes_on)) = given(style, outcome, known.len()) else {
-        return Some(abnormal_end).filter(|_| index(case) < MANY_TERMS || !was_stopped(outcome));
+    let Some((given, goes_on)) = given(setup, style, outcome, known.len()) else {
+        return Some(abnormal_end)
+            .filter(|_| index(case) < MANY_TERMS || !was_stopped(setup, outcome));
     };
     let wrong = |reason| Some(Rejection::new(Verdict::WrongAnswer, reason));
     let Some(Value::Array(terms)) =
@@ -86,7 +85,7 @@ pub fn check_later(setup: &Setup, style: &Style, outcome: &Outcome) -> Result<Op
     let spec = setup.challenge.spec();
     let Kind::Sequence(sequence) = &spec.kind else { return Ok(None) };
     let like = Value::from(sequence.terms.clone());
-    let terms = given(style, outcome, MANY_TERMS as usize)
+    let terms = given(setup, style, outcome, MANY_TERMS as usize)
         .and_then(|(given, _)| style.reading.value(&given, &like, &setup.language.literals));
     let suite = setup.challenge.suite(0, false)?;
     for number in 0..spec.stored_cases.min(suite.len()) {
@@ -111,7 +110,7 @@ pub fn right_terms(setup: &Setup, convention: &Convention, outcome: &Outcome) ->
     else {
         return 0;
     };
-    let (known, given) = (&sequence.terms, given(style, outcome, sequence.terms.len()));
+    let (known, given) = (&sequence.terms, given(setup, style, outcome, sequence.terms.len()));
     let terms = given
         .and_then(|it| style.reading.value(&it.0, &known.clone().into(), &setup.language.literals));
     let terms = terms.iter().flat_map(Value::as_array).flatten();
@@ -119,13 +118,13 @@ pub fn right_terms(setup: &Setup, convention: &Convention, outcome: &Outcome) ->
 }
 
 /// The first terms, and whether the entry was going on after them. A call may have given nothing.
-fn given(style: &Style, outcome: &Outcome, wanted: usize) -> Option<(Given, bool)> {
+fn given(setup: &Setup, style: &Style, outcome: &Outcome, wanted: usize) -> Option<(Given, bool)> {
     if style.reading.outlet != Outlet::Printed {
         return Invoked::of(outcome).map(|invoked| (invoked.returned(), invoked.more));
     }
     let (text, has_more) =
         first_terms(&outcome.stdout, style.reading.notation, style.reading.depth, wanted);
-    Some((Given::Text(text), has_more && was_stopped(outcome)))
+    Some((Given::Text(text), has_more && was_stopped(setup, outcome)))
 }
 
 /// The text of at most `wanted` whole terms, and whether another has begun after them.
@@ -144,14 +143,7 @@ fn first_terms(printed: &[u8], notation: Notation, depth: usize, wanted: usize) 
 }
 
 /// Whether a limit ended the run. The stack counts as one, since a machine without end has none.
-fn was_stopped(outcome: &Outcome) -> bool {
-    static OVERFLOW: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i-u)recursion|stack.?(overflow|level|size)").expect("a pattern")
-    });
-    match outcome.ending {
-        Ending::Over(limit) => matches!(limit, Limit::Cpu | Limit::Memory | Limit::Output),
-        Ending::Signalled(signal) => signal == libc::SIGSEGV,
-        Ending::Exited(0) | Ending::Replied(Reply::Text(_)) => false,
-        _ => OVERFLOW.is_match(&outcome.stderr),
-    }
+fn was_stopped(setup: &Setup, outcome: &Outcome) -> bool {
+    matches!(outcome.ending, Ending::Over(Limit::Output) | Ending::Signalled(libc::SIGSEGV))
+        || matches!(Exhaustion::of(setup, outcome), Some(Exhaustion::Cpu | Exhaustion::Space))
 }

@@ -35,6 +35,8 @@ pub struct Executor<'a> {
     served: usize,
     /// What the warm runner was, or will be, started with.
     pub(super) hash_seed: u32,
+    /// The CPU time of all its runs so far.
+    pub(super) cpu: Duration,
 }
 
 impl<'a> Executor<'a> {
@@ -51,6 +53,7 @@ impl<'a> Executor<'a> {
             program: None,
             served: 0,
             hash_seed: 1,
+            cpu: Duration::ZERO,
         }
     }
 
@@ -125,7 +128,7 @@ impl<'a> Executor<'a> {
         for request in opening(&setup, program, convention, mode, &setup.limits()) {
             let opened = worker.run(Request { hash_seed, ..request })?;
             if !is_ready(&setup, &opened) {
-                self.served = 0;
+                (self.served, self.cpu) = (0, self.cpu + opened.cpu);
                 return Ok(Outcome { ending: Ending::Replied(Reply::Threw), ..opened });
             }
         }
@@ -133,6 +136,7 @@ impl<'a> Executor<'a> {
             hash_seed,
             ..convention.request(&setup, program, case, mode, &limits)
         })?;
+        self.cpu += outcome.cpu;
         if mode == Mode::Warm
             && !matches!(outcome.ending, Ending::Replied(Reply::Text(_) | Reply::Threw))
         {
@@ -211,18 +215,10 @@ impl<'a> Executor<'a> {
                     assess::run(&setup, convention, case, &outcome)?
                 };
                 if let Some(rejection) = rejection {
-                    let (output, stderr) =
-                        (assess::output(&setup, convention, case, &outcome), outcome.stderr);
-                    let (case, earlier) = (case.clone(), trial.calls[..call].to_vec());
-
                     let failure = Failure {
-                        rejection,
-                        case,
-                        output,
-                        stderr,
-                        earlier,
-                        is_unsteady: false,
+                        earlier: trial.calls[..call].to_vec(),
                         hash_seed: trial.hash_seed,
+                        ..assess::failure(&setup, convention, case, &outcome, rejection)
                     };
                     return Ok(Some((at, failure)));
                 }

@@ -3,6 +3,7 @@
 
 use anyhow::Result;
 
+use super::discover::IGNORES_INPUT;
 use super::report::Report;
 use crate::entry::Entry;
 
@@ -17,5 +18,10 @@ pub fn alone_or_in_harness(
     let Some(whole) = entry.with_harness().filter(|_| has_failed) else { return alone };
     let progress = |it: &Result<Report>| it.as_ref().ok().map(|it| (it.is_accepted(), it.cases));
     let whole = judge(&whole);
+    // A footer that prints its own examples says nothing of the case on which it fails.
+    let only_prints = |report: &Report| report.notes.iter().any(|note| note == IGNORES_INPUT);
+    if alone.is_ok() && whole.as_ref().is_ok_and(only_prints) {
+        return alone;
+    }
     if progress(&whole) > progress(&alone) { whole } else { alone }
 }

@@ -8,7 +8,7 @@ use itertools::iproduct;
 
 use super::attempt::{Attempt, best_attempt};
 use super::convention::{Channel, Convention};
-use super::discover::{self, Refusal};
+use super::discover::{self, Discovery, IGNORES_INPUT, Refusal};
 use super::executor::Executor;
 use super::options::{OnProgress, Options, Progress};
 use super::plan::Plan;
@@ -16,6 +16,7 @@ use super::report::{Argument, Bytes, Counterexample, Report};
 use super::setup::Setup;
 use super::{assess, hints, kept, settle, shrink};
 use crate::challenge::compare::shortened;
+use crate::challenge::customs::Skipping;
 use crate::challenge::verdict::Verdict;
 use crate::challenge::{Alphabet, Challenge, Suite};
 use crate::entry::Entry;
@@ -89,6 +90,7 @@ impl<'a> Judge<'a> {
             header: entry.settings.header.clone(),
             footer: entry.settings.footer.clone(),
             seed: options.seed,
+            skips_slow: options.skip_slow || setup.challenge.spec().skipping != Skipping::Never,
             options,
             sandboxed: setup.host.is_sandboxed(),
             ..Report::default()
@@ -106,7 +108,6 @@ impl<'a> Judge<'a> {
         for file in &options.only_files {
             options.only.push(setup.challenge.read_input(file, alphabet)?);
         }
-        options.skip_slow |= setup.challenge.spec().skip_slow;
         let count = entry.count()?;
         let mut report = self.blank_report(options)?;
         if setup.challenge.spec().customs.utf8_source && str::from_utf8(source).is_err() {
@@ -140,7 +141,7 @@ impl<'a> Judge<'a> {
 
     fn complete(&mut self, report: &mut Report, source: &[u8], alphabet: &Alphabet) -> Result<()> {
         let attempt = self.attempt(source, alphabet, &report.options)?;
-        let Attempt { convention, cases, skipped, failure, .. } = match attempt {
+        let Attempt { convention, cases, skipped, failure, is_doubted, notes, .. } = match attempt {
             Ok(attempt) => attempt,
             Err((rejection, message)) => {
                 (report.verdict, report.reason) = (rejection.verdict, Some(rejection.reason));
@@ -148,12 +149,16 @@ impl<'a> Judge<'a> {
                 return Ok(());
             }
         };
+        report.notes.extend(notes);
         let went_cold = self.executors.iter().any(|executor| executor.trust.is_lost);
         report.notes.extend(went_cold.then(|| WENT_COLD.into()));
         if let Some(mut failure) = failure {
             (self.setup.progress)(Progress::Shrinking);
+            // Each smaller case that hangs too would cost a whole time limit.
+            let hangs_at_once = cases == 1 && failure.rejection.verdict == Verdict::TimeLimit;
             let (executor, may_shrink) = (&mut self.executors[0], report.options.is_suite());
-            if !convention.is_endless() && !report.options.is_hasty {
+            if !(convention.is_endless() || is_doubted || hangs_at_once) && !report.options.is_hasty
+            {
                 report.notes.extend(shrink::refine(
                     executor,
                     &convention,
@@ -193,8 +198,10 @@ impl<'a> Judge<'a> {
             false => Suite::examples(options.only.clone()),
         };
         let starts_slowly = language.extra_seconds > 0;
-        let plan = Plan::new(suite, options.seed, options.shard, starts_slowly)
+        let mut plan = Plan::new(suite, options.seed, options.shard, starts_slowly)
             .sharing_calls(starts_slowly && language.call.is_some());
+        plan.skipping = if options.skip_slow { Skipping::All } else { challenge.spec().skipping };
+        (plan.own, plan.is_suite) = (own.clone(), options.is_suite());
         ensure!(plan.len() > 0, "there is no case to run, so nothing can be judged");
         let program: Arc<Program> = match self.setup.build(source, &own)? {
             Build::Ready(program) => program.into(),
@@ -210,25 +217,15 @@ impl<'a> Judge<'a> {
         self.executors.iter_mut().for_each(|executor| executor.take(program.clone()));
 
         // Conventions are told apart on the challenge's own example, whose answer is not empty.
-        let mut attempt = match discover::channels(&mut self.executors[0], alphabet, &own.case(0)?)?
-        {
-            Ok(channels)
-                if challenge.spec().has_styles() && !channels.contains(&Channel::Arguments) =>
-            {
-                Ok(settle::best_attempt(
-                    &mut self.executors,
-                    &channels,
-                    &own,
-                    &plan,
-                    options.skip_slow,
-                )?)
-            }
-            Ok(mut channels) => {
-                // A few cases cannot tell channels apart: a program that gets no input may
-                // print nothing, and be right by luck. So only the likeliest is tried.
-                channels.truncate(if options.is_suite() { channels.len() } else { 1 });
-                let conventions = self.plain_conventions(&channels, alphabet)?;
-                Ok(best_attempt(&mut self.executors, conventions, &plan, options.skip_slow)?)
+        let example = own.case(0)?;
+        let mut attempt = match discover::channels(&mut self.executors[0], alphabet, &example)? {
+            Ok(discovery) => {
+                let ignores_input = discovery.ignores_input && !example.input.is_empty();
+                let mut attempt = self.best_attempt(discovery, alphabet, &plan)?;
+                if ignores_input && !attempt.is_passed() && !attempt.convention.is_endless() {
+                    attempt.notes.push(IGNORES_INPUT.into());
+                }
+                Ok(attempt)
             }
             Err(refusal) => Err(refusal),
         };
@@ -245,6 +242,23 @@ impl<'a> Judge<'a> {
             attempt = Err(not_compiled(check));
         }
         Ok(attempt)
+    }
+
+    fn best_attempt(
+        &mut self,
+        mut discovery: Discovery,
+        alphabet: &Alphabet,
+        plan: &Plan,
+    ) -> Result<Attempt> {
+        let channels = &mut discovery.channels;
+        if self.setup.challenge.spec().has_styles() && !channels.contains(&Channel::Arguments) {
+            return settle::best_attempt(&mut self.executors, discovery, plan);
+        }
+        // A few cases cannot tell channels apart: a program that gets no input may print
+        // nothing, and be right by luck. So only the likeliest is tried.
+        channels.truncate(if plan.is_suite { channels.len() } else { 1 });
+        let conventions = self.plain_conventions(channels, alphabet)?;
+        best_attempt(&mut self.executors, conventions, plan, discovery.hang)
     }
 
     /// The conventions to try where the customs give no choice of style.

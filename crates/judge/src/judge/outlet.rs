@@ -24,7 +24,7 @@ pub struct Invoked<'a> {
     pub plain: Option<bool>,
     #[serde(default)]
     pub more: bool,
-    arguments: Option<Vec<Value>>,
+    pub arguments: Option<Vec<Value>>,
 }
 
 fn even_null<'de, D: Deserializer<'de>>(input: D) -> Result<Option<&'de RawValue>, D::Error> {
@@ -50,18 +50,16 @@ impl<'a> Invoked<'a> {
 /// What the entry gave, or why that cannot be an answer. The run has ended in a way that is allowed.
 pub fn take(setup: &Setup, style: &Style, case: &Case, outcome: &Outcome) -> Result<Given, String> {
     let spec = setup.challenge.spec();
-    let of_value =
-        |value: Value, truthy| Given::Value { shown: shown(&value), value: Some(value), truthy };
     let invoked = match (style.reading.outlet, &outcome.ending) {
         (Outlet::Printed, _) => {
             return Ok(Given::Text(String::from_utf8_lossy(&outcome.stdout).into()));
         }
         (Outlet::ExitCode, &(Ending::Exited(code) | Ending::Replied(Reply::Exit(code)))) => {
-            return Ok(of_value(code.into(), Some(code == 0)));
+            return Ok(Given::exit_code(code));
         }
         // A shell reports a signal in this way.
         (Outlet::ExitCode, Ending::Signalled(signal)) => {
-            return Ok(of_value((128 + signal).into(), Some(false)));
+            return Ok(Given::exit_code(128 + signal));
         }
         _ => Invoked::of(outcome).ok_or("the function's result could not be read")?,
     };
@@ -77,7 +75,8 @@ pub fn take(setup: &Setup, style: &Style, case: &Case, outcome: &Outcome) -> Res
                 || style.passing.values(spec, case).into_iter().map(|it| it.0).collect();
             let argument = invoked.arguments.unwrap_or_else(unchanged).into_iter().nth(place);
             argument
-                .map(|changed| of_value(with_exact_doubles(changed), None))
+                .map(with_exact_doubles)
+                .map(Given::of)
                 .ok_or("the function has no such argument".into())
         }
         (Outlet::ReturnedText, Given::Value { value: Some(Value::String(text)), .. }) => {

@@ -6,8 +6,10 @@ use anyhow::Result;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use super::convention::Convention;
 use super::trial::Trial;
-use crate::challenge::Suite;
+use crate::challenge::customs::Skipping;
+use crate::challenge::{Case, Suite};
 
 /// An input of this many bytes always runs cold. Warmed-up code is faster and needs less
 /// stack, which could hide a fault that only size brings out.
@@ -59,6 +61,10 @@ pub struct Plan<'a> {
     end: usize,
     is_small: bool,
     shares_calls: bool,
+    pub skipping: Skipping,
+    /// The challenge's own suite, and whether that is what runs, or a few cases that the user chose.
+    pub own: Suite<'a>,
+    pub is_suite: bool,
 }
 
 impl<'a> Plan<'a> {
@@ -66,7 +72,17 @@ impl<'a> Plan<'a> {
     pub fn new(suite: Suite<'a>, seed: u64, shard: Option<Shard>, starts_slowly: bool) -> Self {
         let is_small = suite.len() <= SMALL_SUITE && !starts_slowly;
         let (end, shard) = (suite.len(), shard.unwrap_or(WHOLE));
-        Self { end, suite, seed, shard, is_small, shares_calls: false }
+        Self {
+            end,
+            own: suite.clone(),
+            suite,
+            seed,
+            shard,
+            is_small,
+            shares_calls: false,
+            skipping: Skipping::Never,
+            is_suite: false,
+        }
     }
 
     /// For a call template on a runtime that starts slowly: only the series gets a new process.
@@ -83,17 +99,25 @@ impl<'a> Plan<'a> {
     }
 
     pub fn examples(&self) -> Self {
-        Self { end: self.suite.example_count(), ..self.whole() }
+        Self { end: self.suite.example_count(), is_suite: false, ..self.whole() }
     }
 
     pub fn len(&self) -> usize {
         self.end.saturating_sub(self.shard.number - 1).div_ceil(self.shard.count)
     }
 
+    pub fn cases(&self) -> impl Iterator<Item = Result<Case>> {
+        (0..self.len()).map(|position| self.suite.case(self.index(position)))
+    }
+
+    fn index(&self, position: usize) -> usize {
+        position * self.shard.count + self.shard.number - 1
+    }
+
     /// A trial depends only on the case's place in the whole suite, so it is the same for
     /// any number of jobs or shards, warm or cold.
     pub fn trial(&self, position: usize, is_function: bool) -> Result<Trial> {
-        let index = position * self.shard.count + self.shard.number - 1;
+        let index = self.index(position);
         let is_example = index < self.suite.example_count();
         let mut calls = vec![self.suite.case(index)?];
         if is_function {
@@ -131,6 +155,13 @@ impl<'a> Plan<'a> {
         })
     }
 
+    /// The run with this number of a case that has passed before.
+    pub fn repetition(&self, case: Case, number: usize, convention: &Convention) -> Trial {
+        let must_be_cold = !(convention.is_function() && self.shares_calls);
+        let hash_seed = self.hash_seed(if must_be_cold { self.end + number } else { 0 });
+        Trial { calls: vec![case], must_be_cold, hash_seed }
+    }
+
     fn hash_seed(&self, index: usize) -> u32 {
         let mut random = self.random(index);
         random.set_word_pos(16);
@@ -147,7 +178,6 @@ impl<'a> Plan<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::challenge::Case;
 
     #[test]
     fn shards_together_run_each_case_once() {

@@ -41,7 +41,7 @@ pub struct Report {
     pub newline_is_optional: bool,
     /// How many cases ran under that convention, up to and including one that failed.
     pub cases: usize,
-    /// How many of those ran out of time, and were skipped as large.
+    /// How many of those ran out of time, stack or memory, and were skipped as large.
     pub skipped: usize,
     /// Code that ran with the source, and is not counted.
     pub header: Option<String>,
@@ -49,6 +49,9 @@ pub struct Report {
     pub seed: u64,
     #[serde(skip)]
     pub options: Options,
+    /// Whether a large case may be skipped, by the options or by the challenge's rules.
+    #[serde(skip)]
+    pub skips_slow: bool,
     pub sandboxed: bool,
     pub counterexample: Option<Counterexample>,
     /// What the compiler said of a source that was rejected before any case.
@@ -96,7 +99,7 @@ impl Serialize for Bytes {
 impl Report {
     /// Whether it ran out of time where a large case that does so is skipped.
     pub fn is_only_slow(&self) -> bool {
-        self.verdict == Verdict::TimeLimit && self.options.skip_slow
+        self.verdict == Verdict::TimeLimit && self.skips_slow
     }
 
     pub fn is_accepted(&self) -> bool {

@@ -110,16 +110,7 @@ mod tests {
                 name == 'b' || name == 'w' && mode == Mode::Warm
             });
             let rejection = Rejection::new(Verdict::WrongAnswer, "");
-            let (case, output, stderr, earlier) = Default::default();
-            Ok(at.zip(Some(Failure {
-                rejection,
-                case,
-                output,
-                stderr,
-                earlier,
-                is_unsteady: false,
-                hash_seed: 1,
-            })))
+            Ok(at.zip(Some(Failure::new(rejection, Case::default()))))
         }
     }
 

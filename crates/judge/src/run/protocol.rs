@@ -132,11 +132,23 @@ pub struct Outcome {
     pub stderr: Vec<u8>,
     /// Whether a cold run took any of its standard input.
     pub read_stdin: bool,
+    /// The CPU time that it used. A runner's is measured roughly.
+    pub cpu: Duration,
 }
 
 impl Outcome {
     pub(super) fn silent(ending: Ending) -> Self {
-        Self { ending, stdout: Vec::new(), stderr: Vec::new(), read_stdin: false }
+        Self {
+            ending,
+            stdout: Vec::new(),
+            stderr: Vec::new(),
+            read_stdin: false,
+            cpu: Duration::ZERO,
+        }
+    }
+
+    pub fn is_timeout(&self) -> bool {
+        matches!(self.ending, Ending::Over(Limit::Cpu | Limit::Wall))
     }
 }
 

@@ -8,6 +8,7 @@ use super::package::{Package, solved_cases};
 use super::programs;
 use crate::challenge::compare::{Comparison, Tokens, Tolerance};
 use crate::challenge::customs::Kind;
+use crate::challenge::customs::Skipping;
 use crate::challenge::{Case, Challenge, Spec};
 use crate::folder::{Check, Definition, Folder};
 
@@ -47,7 +48,7 @@ fn lost_freedoms(spec: &Spec) -> Vec<String> {
         (spec.argv, "an answer may take its input as an argument"),
         (spec.has_styles(), "an answer may choose its convention; the statement now fixes one"),
         (spec.may_crash || spec.customs.ignores_exit_code, "a program may end in an error"),
-        (spec.skip_slow, "a slow answer may skip large cases"),
+        (spec.skipping != Skipping::Never, "a slow answer may skip large cases"),
         (!spec.symbols.is_empty(), "an answer may choose its characters with --chars"),
     ];
     let lost = freedoms.into_iter().filter(|(is_given, _)| *is_given);

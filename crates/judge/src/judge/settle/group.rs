@@ -8,20 +8,39 @@ use itertools::{Itertools, iproduct};
 
 use crate::challenge::{Alphabet, Case};
 use crate::judge::convention::{Channel, Convention, Style};
+use crate::judge::discover::GLANCE;
 use crate::judge::executor::Executor;
 use crate::judge::setup::Setup;
-use crate::judge::style::{self, Sample};
+use crate::judge::style::{self, Joins, Sample};
+use crate::judge::trial::Exhaustion;
 use crate::judge::{assess, discover, endless, outlet};
-use crate::run::{Ending, Limit, Outcome};
+use crate::run::Outcome;
 
 /// The conventions that pass the input in one way, and so can share their runs.
 pub struct Group {
     pub conventions: Vec<Convention>,
-    /// One for each of the first samples.
-    pub runs: Vec<Outcome>,
+    /// One for each of the first samples, with the time that it was given.
+    pub runs: Vec<(Duration, Outcome)>,
+    /// Whether its last conventions dropped out because a run did not reach its answer.
+    pub is_stalled: bool,
 }
 
-pub fn groups(setup: &Setup, channels: &[Channel], samples: &[Sample]) -> Result<Vec<Group>> {
+/// One pass over the groups.
+#[derive(Clone, Copy)]
+pub struct Round {
+    /// What each run gets.
+    pub time: Duration,
+    pub is_first: bool,
+    /// How many samples were chosen. The others have refuted a convention, and must pass.
+    pub first_samples: usize,
+}
+
+pub fn groups(
+    setup: &Setup,
+    channels: &[Channel],
+    samples: &[Sample],
+    joins: Joins,
+) -> Result<Vec<Group>> {
     let (spec, pin) = (setup.challenge.spec(), setup.settings.convention.as_deref());
     let (alphabet, mut groups, mut words) =
         (Alphabet::standard(&spec.symbols), Vec::new(), Vec::new());
@@ -35,9 +54,7 @@ pub fn groups(setup: &Setup, channels: &[Channel], samples: &[Sample]) -> Result
             continue;
         }
         let is_function = plain.is_function();
-        for passing in
-            style::passings(spec, setup.language, samples, is_function, *channel == Channel::Argv)
-        {
+        for passing in style::passings(setup, samples, joins, channel) {
             if passing.depths.is_empty()
                 && (!plain.keeps_newline || *channel == Channel::Argv && channels.len() > 1)
             {
@@ -47,7 +64,7 @@ pub fn groups(setup: &Setup, channels: &[Channel], samples: &[Sample]) -> Result
                 style: Some(Style { passing: passing.clone(), reading }),
                 ..plain.clone()
             };
-            let mut conventions = style::readings(spec, samples, &passing, is_function)
+            let mut conventions = style::readings(spec, samples, joins, &passing, is_function)
                 .into_iter()
                 .map(styled)
                 .collect_vec();
@@ -59,7 +76,11 @@ pub fn groups(setup: &Setup, channels: &[Channel], samples: &[Sample]) -> Result
             let calls: (Vec<_>, _) =
                 conventions.into_iter().partition(|it| Some(wants_list(it)) == first);
             let calls = <[_; 2]>::from(calls).into_iter().filter(|it| !it.is_empty());
-            groups.extend(calls.map(|conventions| Group { conventions, runs: Vec::new() }));
+            groups.extend(calls.map(|conventions| Group {
+                conventions,
+                runs: Vec::new(),
+                is_stalled: false,
+            }));
         }
     }
     ensure!(!groups.is_empty(), "{}", no_convention(pin, words));
@@ -79,11 +100,17 @@ pub fn no_convention(pin: Option<&str>, words: Vec<String>) -> String {
 }
 
 impl Group {
-    /// The cases that tell its conventions apart.
-    fn cases(&self, samples: &[Sample]) -> Vec<Sample> {
-        let first = &self.conventions[0];
-        let instead = |case: Case| vec![Sample { case, answer: Default::default() }];
-        if first.is_endless() { instead(endless::cases(first).remove(0)) } else { samples.into() }
+    pub fn channel(&self) -> &Channel {
+        &self.conventions[0].channel
+    }
+
+    /// Whether more time could still show that one of its conventions passes.
+    pub fn is_open(&self, limit: Duration) -> bool {
+        self.runs.is_empty() || self.is_stalled && !self.has_hung(limit)
+    }
+
+    pub fn has_hung(&self, limit: Duration) -> bool {
+        self.runs.iter().any(|(time, run)| *time >= limit && run.is_timeout())
     }
 
     /// The run on the sample at `index`. Those before it have been run.
@@ -92,42 +119,62 @@ impl Group {
         executor: &mut Executor,
         index: usize,
         case: &Case,
-        time: Option<Duration>,
+        time: Duration,
     ) -> Result<&Outcome> {
-        if self.runs.len() <= index {
-            self.runs.push(executor.probe(&self.conventions[0], case, time)?);
+        if self.runs.get(index).is_none_or(|(had, run)| *had < time && run.is_timeout()) {
+            let run = executor.probe(&self.conventions[0], case, Some(time))?;
+            self.runs.splice(index..self.runs.len().min(index + 1), [(time, run)]);
         }
-        Ok(&self.runs[index])
+        Ok(&self.runs[index].1)
     }
 
-    /// Its conventions that pass every sample.
+    /// Its conventions that pass the samples.
     pub fn survivors(
         &mut self,
         executor: &mut Executor,
         samples: &[Sample],
-        time: Option<Duration>,
-        skip_slow: bool,
+        round: Round,
     ) -> Result<Vec<Convention>> {
         let (setup, mut alive) = (executor.setup, self.conventions.clone());
-        for (index, sample) in self.cases(samples).iter().enumerate() {
+        let endless = |case| [Sample { case, answer: Default::default() }];
+        let endless = alive[0].is_endless().then(|| endless(endless::cases(&alive[0]).remove(0)));
+        let samples = endless.as_ref().map_or(samples, |only| only);
+        let mut time = round.time;
+        self.is_stalled = false;
+        for (index, sample) in samples.iter().enumerate() {
             if alive.is_empty() || alive[0].obstacle(&setup, &sample.case).is_some() {
                 break;
             }
-            let run = self.run(executor, index, &sample.case, time)?;
-            // The suite will decide whether this case is large enough to be skipped.
-            if is_timeout(run) && index > 0 && skip_slow && alive.iter().all(has_learnt) {
+            // Whether a large case may be skipped is for the suite to say.
+            let may_be_large = (1..round.first_samples).contains(&index)
+                && !round.is_first
+                && alive.iter().all(has_learnt);
+            let run = self.run(
+                executor,
+                index,
+                &sample.case,
+                if may_be_large { time } else { round.time },
+            )?;
+            let exhaustion = Exhaustion::of(&setup, run);
+            if may_be_large && exhaustion.is_some() {
+                time = GLANCE;
                 continue;
             }
             let verdicts: Vec<bool> =
-                alive.iter_mut().map(|it| passes(&setup, it, sample, run)).try_collect()?;
-            alive = alive.into_iter().zip(verdicts).filter(|it| it.1).map(|it| it.0).collect();
+                alive.iter_mut().map(|one| passes(&setup, one, sample, run)).try_collect()?;
+            let is_stalled =
+                run.is_timeout() || round.is_first && index > 0 && exhaustion.is_some();
+            let mut verdicts = verdicts.into_iter();
+            alive.retain(|_| verdicts.next() == Some(true));
+            self.is_stalled = is_stalled && alive.is_empty();
         }
         Ok(alive)
     }
 }
 
 fn has_learnt(convention: &Convention) -> bool {
-    convention.style.as_ref().is_none_or(|it| !matches!(&it.reading.meaning, style::Meaning::Fixed(values) if values.contains(&None)))
+    let meaning = convention.style.as_ref().map(|style| &style.reading.meaning);
+    !matches!(meaning, Some(style::Meaning::Fixed(values)) if values.contains(&None))
 }
 
 /// Whether a run is right in a convention, which first takes a new fixed value from it if it needs one.
@@ -137,15 +184,12 @@ pub fn passes(
     sample: &Sample,
     run: &Outcome,
 ) -> Result<bool> {
-    if let Some(style) =
-        convention.style.as_mut().filter(|it| it.reading.is_decision() && !is_timeout(run))
+    if let Some(style) = convention.style.as_mut()
+        && style.reading.is_decision()
+        && !run.is_timeout()
         && let Ok(given) = outlet::take(setup, style, &sample.case, run)
     {
         style.reading.learn(&given, sample.answer == true);
     }
     Ok(assess::run(setup, convention, &sample.case, run)?.is_none())
-}
-
-pub fn is_timeout(run: &Outcome) -> bool {
-    matches!(run.ending, Ending::Over(Limit::Cpu | Limit::Wall))
 }

@@ -1,112 +1,164 @@
-//! Guesses what convention a wrong entry meant, so that its failure is told in its own terms.
+//! Finds the convention that a wrong entry meant, so that its failure is told in its own terms.
+//!
+//! It is the plainest that fits what the source does. A less usual one wins only by passing more.
+
+use std::cmp::Reverse;
 
 use anyhow::{Context, Result};
+use itertools::Itertools;
 
-use super::group::{Group, is_timeout, passes};
-use crate::judge::convention::Convention;
+use super::group::{Group, passes};
+use crate::judge::attempt::{Attempt, attempt};
+use crate::judge::convention::{Channel, Convention, Style};
 use crate::judge::discover::GLANCE;
 use crate::judge::executor::Executor;
+use crate::judge::outlet::Invoked;
+use crate::judge::plan::Plan;
 use crate::judge::setup::Setup;
-use crate::judge::style::{self, Outlet, Reading, Sample};
+use crate::judge::style::{self, Given, Outlet, Sample};
 use crate::judge::{answer, endless, outlet};
 use crate::run::{Ending, Outcome, Reply};
 
-/// How many passings are run on every sample, to find the one that a wrong entry meant.
+/// How many ways of passing the input are run on every sample.
 const MOST_COMPARED: usize = 8;
-/// Where no convention passes every sample: the first of those that pass the most.
+
+/// How well a convention explains a source's runs, from worst to best.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    /// The source does not use this channel, or does not put its answer there.
+    None,
+    Crashes,
+    /// It gives something, but not of the answer's type.
+    Answers,
+    IsReadable,
+    Hangs,
+    /// It passes this many samples, which a constant could not.
+    Passes(usize),
+}
+
+/// The failing attempt to report where no convention passed the samples, or only `doubted` did.
 pub fn likeliest(
-    executor: &mut Executor,
+    executors: &mut [Executor],
     mut groups: Vec<Group>,
     samples: &[Sample],
-) -> Result<Convention> {
-    let setup = executor.setup;
+    mut doubted: Vec<Attempt>,
+    plan: &Plan,
+) -> Result<Attempt> {
+    let setup = executors[0].setup;
     let has_answered = |run: &Outcome| {
         !run.stdout.is_empty() || matches!(run.ending, Ending::Replied(Reply::Text(_)))
     };
-    // A source that reads nothing, and gives several terms, is meant to be endless.
-    let ignores_input = |run: &Outcome| {
-        !run.read_stdin && run.stdout.len() > 8 || outlet::Invoked::of(run).is_some()
-    };
-    groups.sort_by_key(|it| {
-        (std::cmp::Reverse(it.runs.len()), !it.runs.first().is_some_and(has_answered))
+    let promising = groups.iter_mut().filter(|group| !group.conventions[0].is_endless());
+    let promising = promising.enumerate().sorted_by_key(|(number, group)| {
+        let first = group.runs.first().map(|(_, run)| has_answered(run));
+        Reverse((*number == 0, group.runs.len(), first))
     });
-    let (endless, others): (Vec<_>, Vec<_>) =
-        groups.into_iter().partition(|it| it.conventions[0].is_endless());
-    let mut scored = Vec::new();
-    for mut group in others.into_iter().take(MOST_COMPARED) {
-        let mut scores = vec![0; group.conventions.len()];
-        for (index, sample) in samples.iter().enumerate() {
-            let is_stuck = group.runs[..index].last().is_some_and(is_timeout);
+    for (_, group) in promising.take(MOST_COMPARED) {
+        for (index, sample) in samples.iter().enumerate().skip(group.runs.len()) {
+            let is_stuck = group.runs.last().is_none_or(|(_, run)| run.is_timeout());
             if is_stuck || group.conventions[0].obstacle(&setup, &sample.case).is_some() {
                 break;
             }
-            let run = group.run(executor, index, &sample.case, Some(GLANCE))?.clone();
-            for (score, convention) in scores.iter_mut().zip(&mut group.conventions) {
-                *score += usize::from(passes(&setup, convention, sample, &run)?);
+            group.run(&mut executors[0], index, &sample.case, GLANCE)?;
+        }
+    }
+    let reads_stdin = groups.iter().any(|group| {
+        *group.channel() == Channel::Stdin && group.runs.iter().any(|(_, run)| run.read_stdin)
+    });
+    let mut best: Option<(Fit, Convention, &Group)> = None;
+    for group in &groups {
+        for convention in &group.conventions {
+            let mut convention = convention.clone();
+            let fit = match fit(&setup, &mut convention, group, samples)? {
+                passes @ Fit::Passes(_) => passes,
+                _ if reads_stdin && *group.channel() == Channel::Argv => Fit::None,
+                other => other,
+            };
+            let is_doubted = doubted.iter().any(|attempt| attempt.convention == convention);
+            if !is_doubted && best.as_ref().is_none_or(|(best, ..)| fit > *best) {
+                best = Some((fit, convention, group));
             }
         }
-        let first = group.runs.first();
-        scored.extend(
-            group
-                .conventions
-                .into_iter()
-                .zip(scores)
-                .map(|(it, score)| (plausibility(&setup, &it, &samples[0], first, score), it)),
-        );
     }
-    for group in endless.iter().filter(|it| it.runs.first().is_some_and(ignores_input)) {
-        scored.extend(
-            group
-                .conventions
-                .iter()
-                .map(|it| {
-                    (
-                        (
-                            endless::right_terms(&setup, it, &group.runs[0]).min(samples.len()),
-                            true,
-                            true,
-                        ),
-                        it.clone(),
-                    )
-                })
-                .filter(|it| it.0.0 > 1),
-        );
+    match best {
+        Some((Fit::Hangs, convention, group)) => {
+            Ok(Attempt::hung(&setup, &convention, &samples[0].case, &group.runs[0].1))
+        }
+        Some((_, convention, _)) => attempt(executors, &convention, plan),
+        None => doubted.pop().context("no convention could be tried"),
     }
-    let best = scored.into_iter().rev().max_by_key(|it| it.0).map(|it| it.1);
-    best.or(endless.into_iter().flat_map(|it| it.conventions).next())
-        .context("no convention could be tried")
 }
 
-/// How well a convention explains a wrong entry: the samples that it passes, whether it looks for the
-/// answer where there is one, and whether it can read that answer at all.
-fn plausibility(
+fn fit(
     setup: &Setup,
-    convention: &Convention,
-    sample: &Sample,
-    run: Option<&Outcome>,
-    score: usize,
-) -> (usize, bool, bool) {
-    let Some((style, run)) = convention.style.as_ref().zip(run) else {
-        return (score, false, false);
+    convention: &mut Convention,
+    group: &Group,
+    samples: &[Sample],
+) -> Result<Fit> {
+    let runs = || group.runs.iter().map(|(_, run)| run);
+    let (Some(first), Some(style)) = (runs().next(), convention.style.clone()) else {
+        return Ok(Fit::None);
     };
-    let Reading { outlet, .. } = style.reading;
-    let has_printed = !run.stdout.is_empty();
-    let has_returned =
-        outlet::Invoked::of(run).is_some_and(|it| it.value.is_none_or(|it| it.get() != "null"));
-    let is_there = match outlet {
-        Outlet::Printed => has_printed,
-        Outlet::Returned => has_returned && !has_printed,
-        _ => false,
-    };
-    let due = answer::due(setup, &style.reading, &sample.case).unwrap_or_default();
+    if convention.is_endless() {
+        // A source that reads nothing, and gives several right terms, is meant to be endless.
+        let ignores_input = !first.read_stdin || Invoked::of(first).is_some();
+        return Ok(match endless::right_terms(setup, convention, first) {
+            terms if terms > 1 && ignores_input => Fit::Passes(terms.min(samples.len())),
+            _ => Fit::None,
+        });
+    }
+    if first.is_timeout() {
+        return Ok(if group.has_hung(setup.limits().time) { Fit::Hangs } else { Fit::None });
+    }
+    if !runs().any(|run| is_used(style.reading.outlet, run)) {
+        let has_crashed = !matches!(first.ending, Ending::Replied(Reply::Text(_)));
+        return Ok(if has_crashed { Fit::Crashes } else { Fit::None });
+    }
+    if style.reading.outlet == Outlet::ExitCode && runs().any(|run| !run.stdout.is_empty()) {
+        return Ok(Fit::None);
+    }
+    let (mut passed, mut best) = (Vec::new(), Fit::None);
+    for (sample, run) in samples.iter().zip(runs()) {
+        if passes(setup, convention, sample, run)? {
+            passed.push(&sample.answer);
+        }
+        if is_used(style.reading.outlet, run) {
+            best = best.max(readability(setup, &style, sample, run));
+        }
+    }
+    // Half of a decision's cases are passed by chance.
+    let is_chance = passed.iter().all_equal()
+        || style.reading.is_decision() && passed.len() * 2 <= samples.len();
+    Ok(if is_chance { best } else { Fit::Passes(passed.len()) })
+}
+
+/// Whether a run put anything where the answer is looked for.
+fn is_used(outlet: Outlet, run: &Outcome) -> bool {
+    let invoked = Invoked::of(run).filter(|_| run.stdout.is_empty());
+    match outlet {
+        Outlet::Printed => !run.stdout.is_empty(),
+        Outlet::InPlace(_) => invoked.is_some_and(|invoked| invoked.arguments.is_some()),
+        Outlet::Returned | Outlet::ReturnedText => invoked.is_some_and(|invoked| {
+            let is_nothing = invoked.value.is_some_and(|value| value.get() == "null");
+            !(is_nothing && invoked.arguments.is_some())
+        }),
+        // An error has its message, or its signal.
+        Outlet::ExitCode => matches!(run.ending, Ending::Exited(1..)) && run.stderr.is_empty(),
+    }
+}
+
+fn readability(setup: &Setup, style: &Style, sample: &Sample, run: &Outcome) -> Fit {
     // What a run printed until it was stopped is no answer, and may be megabytes long.
     let has_ended = !matches!(run.ending, Ending::Over(_));
-    let given = has_ended.then(|| outlet::take(setup, style, &sample.case, run).ok()).flatten();
-    let value = given.and_then(|it| style.reading.value(&it, &due, &setup.language.literals));
-    let is_readable =
-        style.reading.is_decision() || value.is_some_and(|it| style::has_shape_of(&it, &due));
-    // An exit code or an unchanged argument is right by chance on a case or two.
-    let is_roundabout =
-        matches!(outlet, Outlet::ExitCode | Outlet::InPlace(_)) && (has_printed || has_returned);
-    (if is_roundabout { score / 2 } else { score }, is_there, is_readable)
+    let Some(Ok(given)) = has_ended.then(|| outlet::take(setup, style, &sample.case, run)) else {
+        return Fit::Crashes;
+    };
+    let due = answer::due(setup, &style.reading, &sample.case).unwrap_or_default();
+    match style.reading.value(&given, &due, &setup.language.literals) {
+        // Such as a function that waits for its next argument.
+        _ if matches!(given, Given::Value { value: None, .. }) => Fit::None,
+        _ if style.reading.is_decision() => Fit::IsReadable,
+        Some(value) if style::has_type_of(&value, &due) => Fit::IsReadable,
+        _ => Fit::Answers,
+    }
 }

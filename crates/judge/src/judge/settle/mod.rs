@@ -3,93 +3,145 @@
 //! Each way of passing the input is run on a few small cases, and every way of reading the answer
 //! is tried on those same runs. Only a convention that passes them all is given the suite. A case
 //! that it then fails joins the few, so that the next convention does not repeat the mistake.
+//!
+//! A source often loops when it is handed its input in the wrong way. So every way first gets a
+//! glance, and those that ran out of time get more in two further rounds.
 
 mod group;
 mod likeliest;
 mod samples;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use itertools::iproduct;
 
 pub use group::no_convention;
 
 use super::answer;
 use super::attempt::{Attempt, attempt};
-use super::convention::{Channel, Convention};
-use super::discover::GLANCE;
+use super::convention::Channel;
+use super::discover::{Discovery, GLANCE};
 use super::executor::Executor;
 use super::plan::Plan;
-use super::style::Sample;
-use super::trial::Failure;
-use crate::challenge::Suite;
+use super::style::{Joins, Sample};
 use crate::challenge::verdict::Verdict;
-use group::{Group, groups, is_timeout};
+use group::{Group, Round, groups};
 use likeliest::likeliest;
-use samples::samples;
 
-/// How many passings that ran out of time at a glance get the full limit.
-const MOST_PATIENT: usize = 4;
-/// How many conventions may be given the whole suite.
-const MOST_ATTEMPTS: usize = 12;
-/// After this long no further passing is begun.
-const SEARCH_TIME: Duration = Duration::from_secs(120);
+/// The CPU time after which no further way is begun, at least, and in time limits.
+const BUDGET: (Duration, u32) = (Duration::from_secs(120), 24);
+
+/// For how long a source that has never ended gets further glances, at least.
+const LEAST_GLANCING: Duration = Duration::from_secs(2);
+
+const CUT_SHORT: &str = "some ways of passing the input ran out of time, and were not given the \
+                         whole limit; if the source means one of them, name it with --convention";
 
 /// The attempt that passed, or else the one in the convention that the entry most likely meant.
 pub fn best_attempt(
     executors: &mut [Executor],
-    channels: &[Channel],
-    own: &Suite,
+    discovery: Discovery,
     plan: &Plan,
-    skip_slow: bool,
 ) -> Result<Attempt> {
-    let (setup, start) = (executors[0].setup, Instant::now());
-    let mut samples = samples(&setup, own)?;
-    let mut groups = groups(&setup, channels, &samples)?;
+    let setup = executors[0].setup;
+    let survey = samples::survey(&setup, &plan.own)?;
+    let joins = Joins::of(setup.challenge.spec(), &survey);
+    let samples = samples::samples(survey);
+    let mut groups = groups(&setup, &discovery.channels, &samples, joins)?;
     if let [Group { conventions, .. }] = &groups[..]
         && let [only] = &conventions[..]
-        && only.style.as_ref().is_some_and(|it| !it.reading.is_decision())
+        && only.style.as_ref().is_some_and(|style| !style.reading.is_decision())
     {
-        return attempt(executors, only, plan, skip_slow)?.decided();
+        return attempt(executors, only, plan)?.decided();
     }
     let calls = iproduct!(&groups, &samples);
     executors[0].expect(calls.map(|(group, sample)| (&group.conventions[0], &sample.case)));
-    let mut failed: Vec<Attempt> = Vec::new();
-    for time in [Some(GLANCE), None] {
-        let is_due = |it: &&mut Group| time.is_some() || it.runs.last().is_some_and(is_timeout);
-        for group in
-            groups.iter_mut().filter(is_due).take(time.map_or(MOST_PATIENT, |_| usize::MAX))
-        {
-            group.runs.pop_if(|run| is_timeout(run));
-            while failed.len() < MOST_ATTEMPTS && start.elapsed() < SEARCH_TIME {
-                let survivors = group.survivors(&mut executors[0], &samples, time, skip_slow)?;
-                let is_new = |it: &Convention| failed.iter().all(|old| old.convention != *it);
-                let Some(convention) = survivors.into_iter().find(is_new) else { break };
-                let attempt = attempt(executors, &convention, plan, skip_slow)?;
-                if attempt.is_passed() {
-                    return Ok(attempt);
-                }
-                // Another reading cannot mend a crash, or what shows only on a second call.
-                let is_of_reading = |it: &&_| is_misread(it) && !convention.is_endless();
-                let killer =
-                    attempt.failure.as_ref().filter(is_of_reading).map(|it| it.case.clone());
-                failed.push(attempt);
-                let Some(case) = killer else { break };
-                samples.push(Sample { answer: answer::expected(setup.challenge, &case)?, case });
+    let limit = setup.limits().time;
+    let (start, first_samples) = (executors[0].cpu, samples.len());
+    let mut search = Search { executors, plan, samples, failed: Vec::new(), start };
+    let mut has_hung = false;
+    if let Some(hang) = discovery.hang {
+        for group in groups.iter_mut().filter(|group| *group.channel() == Channel::Stdin) {
+            group.runs.push((limit, hang.clone()));
+            has_hung = true;
+        }
+    }
+    // Each round ends once this many ways have run out of time in it.
+    let glance = GLANCE + Duration::from_secs(setup.language.extra_seconds.into());
+    let glances = (limit / 2).max(LEAST_GLANCING).div_duration_f32(glance).ceil() as usize;
+    let rounds = [(GLANCE, glances), (GLANCE.max(limit / 5), 2), (limit, 1)];
+    for (number, (time, mut patience)) in rounds.into_iter().enumerate() {
+        let round = Round { time: time.min(limit), is_first: number == 0, first_samples };
+        let mut has_ended = false;
+        for group in groups.iter_mut().filter(|group| group.is_open(limit)) {
+            if has_hung && !round.is_first || patience == 0 && !(round.is_first && has_ended) {
+                break;
+            }
+            let before = search.failed.len();
+            if let Some(passed) = search.exhaust(group, round)? {
+                return Ok(passed);
+            }
+            let is_slow = |attempt: &Attempt| attempt.verdict() == Some(Verdict::TimeLimit);
+            has_hung |= search.failed[before..].iter().any(is_slow);
+            has_ended |= group.runs.iter().any(|(_, run)| !run.is_timeout());
+            patience = patience.saturating_sub(group.is_stalled.into());
+        }
+    }
+    let Search { executors, samples, failed, .. } = search;
+    let is_cut_short = groups.iter().any(|group| group.is_open(limit));
+    let (doubted, failed): (Vec<_>, Vec<_>) = failed.into_iter().partition(|one| one.is_doubted);
+    let mut attempt = match failed.into_iter().rev().max_by_key(Attempt::rank) {
+        Some(furthest) => furthest,
+        None => likeliest(executors, groups, &samples[..first_samples], doubted, plan)?,
+    };
+    attempt.notes.extend((is_cut_short && !attempt.is_passed()).then(|| CUT_SHORT.into()));
+    attempt.decided()
+}
+
+struct Search<'a, 'e> {
+    executors: &'a mut [Executor<'e>],
+    plan: &'a Plan<'a>,
+    /// The first samples, and then each case that a convention failed in the suite.
+    samples: Vec<Sample>,
+    failed: Vec<Attempt>,
+    /// The CPU time that was used before the search.
+    start: Duration,
+}
+
+impl Search<'_, '_> {
+    /// Gives the suite to each of a group's conventions that passes the samples, until one passes.
+    fn exhaust(&mut self, group: &mut Group, round: Round) -> Result<Option<Attempt>> {
+        let setup = self.executors[0].setup;
+        let budget = BUDGET.0.max(setup.limits().time * BUDGET.1);
+        loop {
+            ensure!(
+                self.executors[0].cpu - self.start < budget,
+                "the search for its convention was cut short, after {} s of CPU time\n  \
+                 name the convention with --convention",
+                budget.as_secs()
+            );
+            let survivors = group.survivors(&mut self.executors[0], &self.samples, round)?;
+            let is_new = |new: &_| self.failed.iter().all(|old| old.convention != *new);
+            let Some(convention) = survivors.into_iter().find(is_new) else { return Ok(None) };
+            let attempt = attempt(self.executors, &convention, self.plan)?;
+            if attempt.is_passed() {
+                return Ok(Some(attempt));
+            }
+            let is_doubted = attempt.is_doubted;
+            let refuting = attempt.failure.clone().filter(|failure| {
+                failure.earlier.is_empty() && !failure.is_unsteady && !convention.is_endless()
+            });
+            self.failed.push(attempt);
+            match refuting {
+                _ if is_doubted => {}
+                Some(failure) => self.samples.push(Sample {
+                    answer: answer::expected(setup.challenge, &failure.case)?,
+                    case: failure.case,
+                }),
+                // Another reading cannot mend what shows only on a second call or a second run.
+                None => return Ok(None),
             }
         }
     }
-    match failed.into_iter().rev().max_by_key(Attempt::rank) {
-        Some(furthest) => furthest.decided(),
-        None => {
-            let likeliest = likeliest(&mut executors[0], groups, &samples)?;
-            attempt(executors, &likeliest, plan, skip_slow)?.decided()
-        }
-    }
-}
-
-fn is_misread(failure: &Failure) -> bool {
-    failure.earlier.is_empty()
-        && matches!(failure.rejection.verdict, Verdict::WrongAnswer | Verdict::PresentationError)
 }

@@ -1,5 +1,7 @@
 //! The few cases on which a convention is settled.
 
+use std::collections::HashMap;
+
 use anyhow::Result;
 use itertools::Itertools;
 
@@ -7,49 +9,48 @@ use crate::challenge::Suite;
 use crate::challenge::customs::Kind;
 use crate::judge::answer;
 use crate::judge::setup::Setup;
+use crate::judge::slow::effort;
 use crate::judge::style::{self, Sample};
 
-/// Among how many of the first cases the samples are chosen, and how many are.
-const SCANNED: usize = 24;
+/// How many of the first cases are looked at: at least, and at most if they are stored.
+const SURVEYED: (usize, usize) = (24, 200);
 const SAMPLES: usize = 6;
 
-/// Small cases with answers that differ, since those tell conventions apart soonest.
-pub fn samples(setup: &Setup, suite: &Suite) -> Result<Vec<Sample>> {
-    let is_decision = matches!(setup.challenge.spec().kind, Kind::Decision(_));
-    let scanned = if setup.challenge.spec().customs.loads_once { 1 } else { SCANNED };
+/// The first cases, with their answers.
+pub fn survey(setup: &Setup, suite: &Suite) -> Result<Vec<Sample>> {
+    let spec = setup.challenge.spec();
+    let wanted =
+        if spec.customs.loads_once { 1 } else { spec.stored_cases.clamp(SURVEYED.0, SURVEYED.1) };
     let mut all: Vec<Sample> = Vec::new();
     for index in 0..suite.len() {
         // A decision's cases often have all the true ones first.
-        if index >= scanned && !(is_decision && all.iter().map(|it| &it.answer).all_equal()) {
+        let lacks_an_answer =
+            || matches!(spec.kind, Kind::Decision(_)) && all.iter().map(|s| &s.answer).all_equal();
+        if index >= wanted && !lacks_an_answer() {
             break;
         }
         let case = suite.case(index)?;
         all.push(Sample { answer: answer::expected(setup.challenge, &case)?, case });
     }
-    all.sort_by_key(|it| it.case.input.len());
-    // The very smallest is often empty, which every convention gets right or wrong alike.
-    let middle = all.len().min(SAMPLES) / 2;
-    all[..=middle].rotate_right(1);
-    let repeats = (0..all.len())
-        .map(|at| all[..at].iter().filter(|it| it.answer == all[at].answer).count())
-        .collect_vec();
+    Ok(all)
+}
+
+/// Small cases with answers that differ, since those tell conventions apart soonest. The first is
+/// the smallest, so a run that does not end on it has hung.
+pub fn samples(mut all: Vec<Sample>) -> Vec<Sample> {
+    all.sort_by_cached_key(|sample| effort(&sample.case));
     // The deepest values show what notations there can be.
-    let depth = |it: &Sample| {
-        (
-            it.case.input.iter().filter(|&&byte| byte == b'[').count().min(2),
-            style::depth(&it.answer),
-        )
+    let depth = |sample: &Sample| {
+        let brackets = sample.case.input.iter().filter(|&&byte| byte == b'[').count();
+        (brackets.min(2), style::depth(&sample.answer))
     };
-    let deepest = all.iter().rev().max_by_key(|it| depth(it)).cloned();
-    let mut chosen = all
-        .into_iter()
-        .zip(repeats)
-        .sorted_by_key(|it| it.1)
-        .map(|it| it.0)
-        .take(SAMPLES)
-        .collect_vec();
-    let is_missing =
-        deepest.as_ref().is_some_and(|deepest| chosen.iter().all(|it| depth(it) < depth(deepest)));
-    chosen.extend(deepest.filter(|_| is_missing));
-    Ok(chosen)
+    let deepest = all.iter().rev().max_by_key(|sample| depth(sample)).cloned();
+    let mut seen = HashMap::<String, usize>::new();
+    all.sort_by_cached_key(|sample| {
+        *seen.entry(sample.answer.to_string()).and_modify(|repeats| *repeats += 1).or_default()
+    });
+    all.truncate(SAMPLES);
+    let missing = deepest.filter(|deepest| all.iter().all(|sample| depth(sample) < depth(deepest)));
+    all.extend(missing);
+    all
 }

@@ -2,18 +2,21 @@
 
 use std::collections::HashSet;
 
-use caddie_lang::table::Language;
 use itertools::{Itertools, iproduct};
 use serde_json::Value;
 
 use super::form::ValueForm;
+use super::joins::Joins;
 use super::notation::{Notation, depth};
 use super::passing::{Layout, Passing, arguments};
 use super::reading::{Meaning, Outlet, Reading};
 use crate::challenge::customs::{Decision, Kind, SequenceForm};
 use crate::challenge::{Case, Spec};
+use crate::judge::convention::Channel;
+use crate::judge::setup::Setup;
 
-/// With more arguments than this, they are tried only in their order and in reverse.
+/// Up to this many arguments are tried in every order and notation. With one more, every order is
+/// tried in the plainest notation. Beyond that there are too many orders to try unless one is pinned.
 const MOST_PERMUTED: usize = 4;
 
 const OUTER: [&str; 6] = ["\n", "\n\n", " ", ";", ",", "|"];
@@ -29,12 +32,14 @@ pub struct Sample {
 /// The passings for a function, or for a program on standard input or with arguments. Of those
 /// that write every sample in the same way, only the first is kept.
 pub fn passings(
-    spec: &Spec,
-    language: &Language,
+    setup: &Setup,
     samples: &[Sample],
-    is_function: bool,
-    is_argv: bool,
+    joins: Joins,
+    channel: &Channel,
 ) -> Vec<Passing> {
+    let (spec, language) = (setup.challenge.spec(), setup.language);
+    let (is_function, is_argv) =
+        (matches!(channel, Channel::Function(_)), *channel == Channel::Argv);
     let has_input = samples.iter().any(|it| !it.case.input.trim_ascii().is_empty());
     let inputs = Vec::from_iter(samples.iter().map(|it| arguments(spec, &it.case, has_input)));
     let count = inputs.iter().map(Vec::len).max().unwrap_or(0);
@@ -46,7 +51,16 @@ pub fn passings(
     let orders: Vec<Vec<usize>> = match count {
         _ if !is_free || inputs.iter().any(|it| it.len() != count) => vec![Vec::new()],
         0..=MOST_PERMUTED => (0..count).permutations(count).collect(),
-        _ => vec![(0..count).collect(), (0..count).rev().collect()],
+        _ => {
+            let pin = setup.settings.convention.as_deref().unwrap_or_default();
+            let is_order = |order: &Vec<usize>| order.iter().copied().sorted().eq(0..count);
+            let pinned = pin.split_whitespace().filter_map(|word| {
+                let places = word.strip_prefix("order=")?.split(',');
+                places.map(|place| place.parse::<usize>().ok()?.checked_sub(1)).collect()
+            });
+            let usual = [(0..count).collect(), (0..count).rev().collect()];
+            usual.into_iter().chain(pinned.filter(is_order)).collect()
+        }
     };
     let mut layouts = vec![Layout::Separate];
     match (is_free, is_function, count) {
@@ -111,9 +125,20 @@ pub fn passings(
             || it.notation == Notation::Literal
             || it.layout == Layout::Spread && it.notation == Notation::Plain
     });
+    all.retain(|passing| joins.inputs || !Joins::are_used(passing.form, passing.notation));
     all.sort_by_key(|it| {
         usize::from(it.form != ValueForm::AsGiven) * 2 + usize::from(it.layout != Layout::Separate)
     });
+    if orders.len() > 1 && count == MOST_PERMUTED + 1 {
+        let is_plain = |passing: &&Passing| {
+            passing.order.is_sorted()
+                && (passing.form, passing.notation) == (forms[0], notations[0])
+                && matches!(passing.layout, Layout::Separate | Layout::Curried)
+        };
+        let plain = Vec::from_iter(all.iter().filter(is_plain).cloned());
+        let others = iproduct!(plain, (0..count).permutations(count));
+        all.extend(others.map(|(plain, order)| Passing { order, ..plain }));
+    }
     let mut seen = HashSet::new();
     all.retain(|passing| {
         let written = samples.iter().map(|it| match (is_function, is_argv) {
@@ -136,6 +161,7 @@ pub fn passings(
 pub fn readings(
     spec: &Spec,
     samples: &[Sample],
+    joins: Joins,
     passing: &Passing,
     is_function: bool,
 ) -> Vec<Reading> {
@@ -154,8 +180,7 @@ pub fn readings(
     let mut readings = Vec::new();
     for (meaning, &outlet) in iproduct!(meanings(spec, samples, passing), &outlets) {
         let depth = deepest + usize::from(matches!(meaning, Meaning::Prefix | Meaning::Endless));
-        let plain =
-            Reading { outlet, meaning, form: ValueForm::AsGiven, notation: Notation::Plain, depth };
+        let plain = Reading::plain(outlet, meaning, depth);
         let with = |(form, notation)| Reading { form, notation, ..plain.clone() };
         let is_text = matches!(outlet, Outlet::Printed | Outlet::ReturnedText);
         match outlet {
@@ -175,6 +200,7 @@ pub fn readings(
             _ => readings.push(plain),
         }
     }
+    readings.retain(|reading| joins.answers || !Joins::are_used(reading.form, reading.notation));
     let is_plain =
         |it: &&Reading| customs.free_case && it.form == ValueForm::AsGiven && !it.is_decision();
     let in_other_case = |it: &Reading| Reading { form: ValueForm::OtherCase, ..it.clone() };

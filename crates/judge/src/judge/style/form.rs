@@ -223,12 +223,10 @@ fn same_picture(text: String, like: &str) -> String {
     if is_same { like.into() } else { text }
 }
 
-/// Whether two values are of one type, as far as their first items show.
-pub fn has_shape_of(value: &Value, like: &Value) -> bool {
-    match (value, like) {
-        (Value::Array(a), Value::Array(b)) => {
-            a.first().zip(b.first()).is_none_or(|(a, b)| has_shape_of(a, b))
-        }
-        _ => std::mem::discriminant(value) == std::mem::discriminant(like),
-    }
+/// Whether a value has the type of `like`, as far as `like` shows one. All numbers are of one type.
+pub fn has_type_of(value: &Value, like: &Value) -> bool {
+    let due = Type::of(like);
+    std::mem::discriminant(value) == std::mem::discriminant(like)
+        && (matches!(due.base, Base::Any | Base::Unknown)
+            || due.join(Type::of(value)).base != Base::Any)
 }

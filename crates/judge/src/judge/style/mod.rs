@@ -5,12 +5,14 @@
 
 mod choices;
 mod form;
+mod joins;
 mod notation;
 mod passing;
 mod reading;
 
 pub use choices::{Sample, passings, readings};
-pub use form::has_shape_of;
+pub use form::{ValueForm, has_type_of};
+pub use joins::Joins;
 pub use notation::{Notation, depth, split};
 pub use passing::{Layout, Passing, arguments};
 pub use reading::{Given, Meaning, Outlet, Reading, shown};

@@ -45,6 +45,15 @@ pub enum Given {
 }
 
 impl Given {
+    /// A value of which it is not known whether the language takes it as true.
+    pub fn of(value: Value) -> Self {
+        Self::Value { shown: shown(&value), value: Some(value), truthy: None }
+    }
+
+    pub fn exit_code(code: i32) -> Self {
+        Self::Value { shown: code.to_string(), value: Some(code.into()), truthy: Some(code == 0) }
+    }
+
     pub fn shown(&self) -> &str {
         match self {
             Self::Text(shown) | Self::Value { shown, .. } => shown,
@@ -74,6 +83,10 @@ pub struct Reading {
 }
 
 impl Reading {
+    pub fn plain(outlet: Outlet, meaning: Meaning, depth: usize) -> Self {
+        Self { outlet, meaning, form: ValueForm::AsGiven, notation: Notation::Plain, depth }
+    }
+
     /// The value that was given. `like` is the right one, whose types guide the reading.
     pub fn value(&self, given: &Given, like: &Value, literals: &Literals) -> Option<Value> {
         let value = match given {

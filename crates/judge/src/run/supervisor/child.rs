@@ -86,7 +86,7 @@ impl Child {
         let read_stdin = self.filled.map_or(Ok(false), |at| launcher.stdin.was_read_since(at))?;
         let [stdout, stderr] =
             [&mut self.stdout, &mut self.stderr].map(|pipe| std::mem::take(&mut pipe.bytes));
-        Ok(Outcome { ending, stdout, stderr, read_stdin })
+        Ok(Outcome { ending, stdout, stderr, read_stdin, cpu: self.meter.cpu })
     }
 
     fn step(&mut self, launcher: &Launcher, limits: &Limits) -> Result<Option<Ending>> {

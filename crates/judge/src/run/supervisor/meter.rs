@@ -10,13 +10,17 @@ use crate::run::protocol::{Limit, Limits};
 
 const PERIOD: Duration = Duration::from_millis(15);
 const SLEEP_ALLOWANCE: Duration = Duration::from_secs(1);
-/// However busy the machine, a run ends after this many times its allowed sleep.
+/// Waiting for a disk, which a busy machine can cause, counts this many times less than sleep.
 const PATIENCE: u32 = 30;
+/// If more than this lies between two checks, the supervisor itself was paused.
+const LONGEST_GAP: Duration = Duration::from_millis(250);
 
 pub struct Meter {
     started: Instant,
     checked: Instant,
     slept: Duration,
+    /// The CPU time of this request, at the last check.
+    pub cpu: Duration,
     /// The CPU time that earlier requests used. A runner's is read at the first check of a
     /// request, so that the many requests that end before any check cost nothing.
     earlier_cpu: Option<Duration>,
@@ -30,6 +34,7 @@ impl Meter {
             started,
             checked: started,
             slept: zero,
+            cpu: zero,
             earlier_cpu: Some(zero),
             collected_cpu: zero,
         }
@@ -38,6 +43,7 @@ impl Meter {
     /// Starts to measure a runner's next request.
     pub fn restart(&mut self) {
         (self.started, self.slept, self.earlier_cpu) = (Instant::now(), Duration::ZERO, None);
+        self.cpu = Duration::ZERO;
     }
 
     pub fn time_to_next_check(&self) -> Duration {
@@ -61,11 +67,11 @@ impl Meter {
         usage.cpu += self.collected_cpu;
         usage.cpu = usage.cpu.saturating_sub(*self.earlier_cpu.get_or_insert(usage.cpu));
         if !usage.wants_cpu {
-            self.slept += self.checked.max(self.started).elapsed();
+            let gap = self.checked.max(self.started).elapsed().min(LONGEST_GAP);
+            self.slept += if usage.is_blocked { gap / PATIENCE } else { gap };
         }
-        self.checked = Instant::now();
-        let may_sleep = limits.time + SLEEP_ALLOWANCE;
-        let is_late = self.slept > may_sleep || self.started.elapsed() > may_sleep * PATIENCE;
+        (self.checked, self.cpu) = (Instant::now(), usage.cpu);
+        let is_late = self.slept > limits.time + SLEEP_ALLOWANCE;
         usage.broken_limit(limits).or(is_late.then_some(Limit::Wall))
     }
 }

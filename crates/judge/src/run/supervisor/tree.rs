@@ -93,7 +93,9 @@ pub struct Usage {
     processes: usize,
     threads: usize,
     wrote_too_much: bool,
+    /// Whether a thread is running or ready to, and whether one waits for a disk or the like.
     pub wants_cpu: bool,
+    pub is_blocked: bool,
 }
 
 impl Usage {
@@ -124,8 +126,10 @@ impl Usage {
                 .filter_map(|field| field.parse::<u64>().ok())
                 .sum::<u64>();
             let state = |thread: &PathBuf| stat_fields(thread).into_iter().next();
-            usage.wants_cpu = usage.wants_cpu
-                || threads.iter().filter_map(state).any(|it| it == "R" || it == "D");
+            for state in threads.iter().filter_map(state) {
+                usage.wants_cpu |= state == "R";
+                usage.is_blocked |= state == "D";
+            }
             // Any living thread can speak for the memory, but a first thread that has ended cannot.
             let [resident, peak] = threads
                 .iter()
