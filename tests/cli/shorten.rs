@@ -314,14 +314,16 @@ elif request["rejections"][0]["counterexample"]["output"] == "0\n":
     print(json.dumps({"source": "print( eval(input().replace(*' +')) )  # Far longer than the best."}))
 "#;
     desk.write("a.py", SUM).write("ask.py", script);
-    let options = ["--json", "--stored-only", "--proposer", "python3 ask.py 'a b' $HOME"];
-    let ran = desk.run(&[&["shorten", "sums", "a.py", "--tries", "300"], &options[..]].concat());
-    let report = ran.json();
-    assert_eq!(
-        report["proposals"],
-        serde_json::json!({"offered": 2, "passed": 1, "failure": null})
-    );
-    assert_eq!(desk.read("a.short.py"), "print(eval(input().replace(*' +')))");
+    let options = ["--json", "--out", "b.py", "--proposer", "python3 ask.py 'a b' $HOME"];
+    // With 20 tries, the search has ended long before the second offer comes.
+    for tries in ["300", "20"] {
+        let report = shorten(&desk, "sums", "a.py", tries, &options).json();
+        assert_eq!(
+            report["proposals"],
+            serde_json::json!({"offered": 2, "passed": 1, "failure": null})
+        );
+        assert_eq!(desk.read("b.py"), "print(eval(input().replace(*' +')))");
+    }
 
     let ran = shorten(&desk, "sums", "a.py", "1", &["--proposer", "echo hello"]);
     assert!(ran.code == 0 && ran.stderr.contains("did not print candidates in JSON"), "{ran:?}");

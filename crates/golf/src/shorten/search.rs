@@ -55,6 +55,8 @@ pub struct Search<'a> {
     end: Instant,
     /// The share of the time, and of the tries, after which the current stage ends.
     until: f64,
+    /// The tries that do not count against the limit, as they went to a proposer's candidates.
+    uncounted: usize,
     /// Hashes of the moves that saved nothing, and of the candidates that have been run.
     spent: HashSet<u64>,
     seen: HashSet<u64>,
@@ -93,6 +95,7 @@ impl<'a> Search<'a> {
             start: Instant::now(),
             end,
             until: 1.0,
+            uncounted: 0,
             spent: HashSet::new(),
             survivors: Vec::new(),
             walked: HashSet::new(),
@@ -101,7 +104,8 @@ impl<'a> Search<'a> {
 
     fn tries_left(&self) -> usize {
         let share = |tries: usize| (tries as f64 * self.until) as usize;
-        self.task.tries.map_or(usize::MAX, |tries| share(tries).saturating_sub(self.filter.tried))
+        let counted = self.filter.tried - self.uncounted;
+        self.task.tries.map_or(usize::MAX, |tries| share(tries).saturating_sub(counted))
     }
 
     fn is_late(&self) -> bool {
@@ -179,9 +183,15 @@ impl<'a> Search<'a> {
     }
 
     /// Takes in what the proposer has offered, and says whether it is still at work.
+    ///
+    /// An offer comes when it comes, so neither the current stage nor the tries that the search has
+    /// used may cut its shortening short.
     fn consult(&mut self) -> Result<bool> {
         let Some(mut proposer) = self.proposer.take() else { return Ok(false) };
+        let until = std::mem::replace(&mut self.until, 1.0);
+        let counted = self.filter.tried - self.uncounted;
         for source in proposer.offers() {
+            self.uncounted = self.filter.tried;
             let offer = Candidate { source, ..self.history.best().answer.clone() };
             if !self.is_late()
                 && let Some(step) = proposer.examine(offer, &mut self.filter)?
@@ -190,6 +200,8 @@ impl<'a> Search<'a> {
                 self.descend_afresh(GOLF.listed)?;
             }
         }
+        self.uncounted = self.filter.tried - counted;
+        self.until = until;
         let is_at_work = proposer.ask(self.history.best())?;
         self.proposer = Some(proposer);
         Ok(is_at_work)
