@@ -7,8 +7,10 @@
 mod cli;
 mod confirm;
 mod contest;
+mod packed;
 mod render;
 mod rows;
+mod shorten;
 mod web;
 
 fn main() -> std::process::ExitCode {

@@ -12,7 +12,8 @@ const TIME_LIMIT: f64 = 5.0;
 pub fn run(scorecard: &mut Scorecard) -> Result<()> {
     let folder = tempfile::tempdir()?;
     let mut manifest = String::from("format = 1\ncustoms = 'cgse'\nkind = 'value'\n");
-    for (list, count, rest) in [("[4,5,6]", 1, "[5,6]"), ("[7,10,8]", 2, "[8]"), ("[3]", 0, "[3]")] {
+    for (list, count, rest) in [("[4,5,6]", 1, "[5,6]"), ("[7,10,8]", 2, "[8]"), ("[3]", 0, "[3]")]
+    {
         manifest += &format!("[[cases]]\ninput = \"{list}\\n{count}\"\nanswer = '{rest}'\n");
     }
     fs::create_dir(folder.path().join("drop"))?;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
-use caddie_golf::pack::{self, Effort};
+use caddie_golf::pack::Effort;
 use caddie_judge::entry::{self, Metric, Output, SOURCE_LIMIT, Settings};
 use caddie_judge::run::Seconds;
 use caddie_lang::files;
@@ -13,6 +13,7 @@ use caddie_lang::table::Languages;
 use super::options::one_of;
 use super::print;
 use super::status::Status;
+use crate::packed::pack;
 use crate::render::packed;
 
 #[derive(clap::Args)]
@@ -60,7 +61,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let languages = Languages::load()?;
     let language = entry.language(&languages).with_context(|| entry.name())?;
     let out = Output::new(entry, language, args.out.clone(), "packed", &[])?;
-    let packed = pack::pack(entry, language, args.count, &effort, &out)?;
+    let packed = pack(entry, language, args.count, &effort, &out)?;
     let paths = out.write(&packed.source, packed.settings.clone(), &languages)?;
     let text = |it: &_| packed::text(&entry.name(), it, args.count) + &format!("  wrote {paths}\n");
     print::result(&packed, args.json, text)?;

@@ -3,11 +3,12 @@
 use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
-use caddie_golf::shorten::Event;
 use caddie_judge::entry::Metric;
 use caddie_judge::judge::Progress;
 use caddie_lang::text::count;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::shorten::Event;
 
 /// A bar that counts `unit`s for the named file.
 pub fn bar(name: &str, unit: &str) -> ProgressBar {

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
 use caddie_golf::pack::Packers;
-use caddie_golf::shorten::{self, Idioms, Rewriter, Task};
+use caddie_golf::shorten::{Idioms, Rewriter};
 use caddie_judge::challenge::Challenge;
 use caddie_judge::entry::{self, Metric, Output, SOURCE_LIMIT, Settings};
 use caddie_judge::run::{Host, Seconds};
@@ -19,6 +19,7 @@ use super::options::one_of;
 use super::status::Status;
 use super::{print, progress};
 use crate::render::{report, shortened};
+use crate::shorten::{self, Task};
 
 #[derive(clap::Args)]
 #[command(after_help = "\

@@ -66,7 +66,7 @@ impl Feedback {
         input: &str,
         output: &[u8],
     ) -> Result<(Verification, Self)> {
-        let alphabet = Alphabet::choose(challenge.spec(), chars)?;
+        let alphabet = challenge.spec().alphabet(chars)?;
         let file = SavedText::new("input", input.into())?;
         let case = challenge.read_input(&file, &alphabet)?;
         let verification = verify(challenge, &file, &case, &alphabet, output)?;

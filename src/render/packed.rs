@@ -1,6 +1,6 @@
 //! What `caddie pack` made, for a terminal.
 
-use caddie_golf::pack::Packed;
+use crate::packed::Packed;
 use caddie_judge::entry::Metric;
 
 pub fn text(name: &str, it: &Packed, metric: Metric) -> String {

@@ -1,10 +1,11 @@
 //! What `caddie shorten` found, for a terminal.
 
-use caddie_golf::shorten::{Change, Coverage, Shortened};
+use caddie_golf::shorten::changes::Change;
 use caddie_judge::entry::Entry;
 use caddie_lang::{files, text};
 
 use super::diff;
+use crate::shorten::{Coverage, Shortened};
 
 /// The diff cuts a line that is not much longer than this.
 const WIDEST_LINE: usize = 150;

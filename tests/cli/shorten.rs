@@ -154,22 +154,56 @@ fn a_language_that_is_built_or_restarted_for_each_candidate_is_shortened() {
     }
 }
 
+fn a_function_is_shortened(language: &str, name: &str, source: &str) {
+    if has(&[language]) {
+        let desk = Desk::new();
+        let cases = "cases = [{ input = '3', answer = '12' }, { input = '10', answer = '40' }]";
+        desk.write("c/challenge.toml", format!("format = 1\nvalues = 'json'\n{cases}"));
+        desk.write(name, source).write("mine.toml", r"rules.times = ['n\+n\+n\+n', 'n*4']");
+        let options = ["--json", "--stored-only", "--idioms", "mine.toml"];
+        let report = shorten(&desk, "c", name, "3", &options).json();
+        assert!(report["bytes"].as_u64() < Some(source.len() as u64), "{report}");
+        desk.run(&["judge", "c", report["out"].as_str().unwrap()]).expect(0, "accepted");
+    }
+}
+
+#[test]
+fn a_c_function_is_shortened() {
+    a_function_is_shortened("c", "a.c", "int f(int n){return n+n+n+n;}");
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_function_in_any_other_compiled_language_is_shortened() {
+    for (language, name, source) in [
+        ("cpp", "a.cpp", "int f(int n) { return n+n+n+n; }"),
+        ("rust", "a.rs", "|n: i64| n+n+n+n"),
+        ("go", "a.go", "func f(n int) int { return n+n+n+n }"),
+        ("haskell", "a.hs", "f n = n+n+n+n"),
+        ("java", "a.java", "n -> n+n+n+n"),
+        ("csharp", "a.cs", "n => n+n+n+n"),
+    ] {
+        a_function_is_shortened(language, name, source);
+    }
+}
+
 #[test]
 fn an_interrupt_keeps_the_best_so_far_and_the_next_run_goes_on_from_it() {
     if !has(&["python3"]) {
         return;
     }
     let desk = sums();
-    desk.write("a.py", format!("{SUM}  # Counts.\n")).write("tmp/empty", "");
+    desk.write("a.py", format!("{SUM}  # Counts.\n"));
     let mut command = desk.command(CADDIE);
     command.args(["shorten", "sums", "a.py", "--budget", "3600", "--seed", "1", "--stored-only"]);
-    let mut child = command.env("TMPDIR", desk.path("tmp")).stdout(Stdio::piped()).spawn().unwrap();
-    // A candidate shorter than the bare code shows that the search has dropped the comment.
-    let candidates = format!("{}/*/*/answer.py", desk.path("tmp").display());
-    let is_past = |path: std::path::PathBuf| {
-        path.metadata().is_ok_and(|it| (1..SUM.len() as u64).contains(&it.len()))
-    };
-    while !glob::glob(&candidates).unwrap().flatten().any(is_past) {
+    // A proposer that is still at work keeps the search from ending by itself.
+    command.args(["--proposer", "python3 ask.py"]);
+    desk.write(
+        "ask.py",
+        "import time\nif 'Counts' not in input():open('past','w');time.sleep(600)",
+    );
+    let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
+    while !desk.path("past").exists() {
         assert!(child.try_wait().unwrap().is_none());
         std::thread::sleep(Duration::from_millis(5));
     }

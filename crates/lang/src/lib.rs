@@ -4,7 +4,9 @@
 
 #![forbid(unsafe_code)]
 
+pub mod alphabet;
 pub mod files;
+pub mod size;
 pub mod syntax;
 pub mod table;
 pub mod text;

@@ -1,7 +1,6 @@
 //! Decides whether a submission is taken, and stores it if so.
 
 use anyhow::{Context, Result, ensure};
-use caddie_judge::challenge::Alphabet;
 use caddie_judge::entry::{Encoding, Entry, Settings};
 use caddie_judge::run::Host;
 use caddie_lang::text;
@@ -61,7 +60,7 @@ fn entry(draft: Draft, author: &str, hole: &Hole, host: &Host) -> Result<Entry> 
     );
     let spec = hole.public().context("the challenge cannot be read")?.spec();
     let chars = chars.filter(|chars| !chars.is_empty() && chars.as_bytes() != spec.symbols);
-    Alphabet::choose(spec, chars.as_deref())?;
+    spec.alphabet(chars.as_deref())?;
     let settings = Settings {
         language: Some(language.name.clone()),
         flags: Some(flags).filter(|flags| !flags.is_empty()),

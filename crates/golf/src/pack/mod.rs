@@ -9,13 +9,11 @@ mod chars;
 mod deflate;
 mod layout;
 mod literal;
-mod packed;
 mod packers;
 mod spelling;
 mod unpack;
 
 pub use anneal::Effort;
-pub use packed::{Packed, pack};
 pub use packers::{Packers, unpack};
 
 #[cfg(test)]

@@ -1,7 +1,8 @@
 //! A language's `pack.toml`: its wrappers, and packing and unpacking with them.
 
 use anyhow::{Context, Result, bail, ensure};
-use caddie_judge::entry::{Metric, SOURCE_LIMIT};
+use caddie_lang::files::SOURCE_LIMIT;
+use caddie_lang::size::Metric;
 use caddie_lang::syntax::{Grammar, GrammarFile, Mark};
 use caddie_lang::table::{Language, embedded};
 use caddie_lang::{files, text};

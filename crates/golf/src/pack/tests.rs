@@ -1,6 +1,6 @@
 use std::time::{Duration, Instant};
 
-use caddie_judge::entry::Metric;
+use caddie_lang::size::Metric;
 use caddie_lang::table::Languages;
 use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::decompress_to_vec;

@@ -3,11 +3,9 @@
 use std::time::Instant;
 
 use anyhow::Result;
-use caddie_judge::judge::Candidate;
 
 use super::edit::Edit;
-use super::filter::Filter;
-use super::task::Task;
+use super::evaluator::{Candidate, Evaluator};
 
 /// How many wrong steps one repair takes out before it gives up the savings after the next.
 const MOST_REPLAYS: usize = 3;
@@ -110,25 +108,25 @@ impl History {
 
     /// Takes back the step that a new killer shows to be wrong, and makes the savings that
     /// came after it again. It is false if the last candidate survives after all.
-    pub fn repair(&mut self, filter: &mut Filter, task: &Task) -> Result<bool> {
-        if self.steps() == 0 || filter.passes(&self.last().answer)? {
+    pub fn repair(&mut self, evaluator: &mut dyn Evaluator) -> Result<bool> {
+        if self.steps() == 0 || evaluator.passes(&self.last().answer)? {
             return Ok(false);
         }
         for _ in 0..MOST_REPLAYS {
-            let lost = self.cut(|answer| filter.passes(answer))?;
+            let lost = self.cut(|answer| evaluator.passes(answer))?;
             let kept = self.steps();
-            self.replay(&lost, filter, task)?;
-            if self.steps() == kept || filter.passes(&self.last().answer)? {
+            self.replay(&lost, evaluator)?;
+            if self.steps() == kept || evaluator.passes(&self.last().answer)? {
                 return Ok(true);
             }
         }
-        self.cut(|answer| filter.passes(answer))?;
+        self.cut(|answer| evaluator.passes(answer))?;
         Ok(true)
     }
 
     /// Makes the savings between these steps again. Each gets only a glance, as a new
     /// killer is often a slow one.
-    fn replay(&mut self, lost: &[Step], filter: &mut Filter, task: &Task) -> Result<()> {
+    fn replay(&mut self, lost: &[Step], evaluator: &mut dyn Evaluator) -> Result<()> {
         for (from, to) in
             lost.iter().zip(lost.iter().skip(1)).filter(|(from, to)| to.size < from.size)
         {
@@ -139,8 +137,8 @@ impl History {
                 alphabet: if from.alphabet == to.alphabet { now } else { to }.alphabet.clone(),
                 keeps_newline: now.keeps_newline ^ from.keeps_newline ^ to.keeps_newline,
             };
-            if let Some(size) = task.size(&answer.source).filter(|&it| it < self.last().size)
-                && filter.passes_the_best(&answer)?
+            if let Some(size) = evaluator.size(&answer.source).filter(|&it| it < self.last().size)
+                && evaluator.passes_the_best(&answer)?
             {
                 self.push(Step { answer, size });
             }
@@ -151,17 +149,16 @@ impl History {
     /// Undoes each difference from the original that saves nothing, for a diff worth reading.
     pub fn undo_idle_changes(
         &mut self,
-        filter: &mut Filter,
-        task: &Task,
+        evaluator: &mut dyn Evaluator,
+        original: &Candidate,
         deadline: Instant,
     ) -> Result<()> {
-        let original = filter.original.clone();
         let Step { mut answer, size } = self.last().clone();
         let mut keep_if_sound = |answer: &mut Candidate, undone: Candidate| -> Result<()> {
             if undone != *answer
                 && Instant::now() < deadline
-                && task.size(&undone.source) == Some(size)
-                && filter.passes(&undone)?
+                && evaluator.size(&undone.source) == Some(size)
+                && evaluator.passes(&undone)?
             {
                 *answer = undone;
             }
@@ -173,7 +170,7 @@ impl History {
             let undone = Candidate { source, ..answer.clone() };
             keep_if_sound(&mut answer, undone)?;
         }
-        let undone = Candidate { alphabet: original.alphabet, ..answer.clone() };
+        let undone = Candidate { alphabet: original.alphabet.clone(), ..answer.clone() };
         keep_if_sound(&mut answer, undone)?;
         if answer != self.last().answer {
             self.push(Step { answer, size });

@@ -7,23 +7,17 @@ use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use caddie_judge::judge::Candidate;
 use rand::SeedableRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng as Random;
 
-use super::audit::Audit;
-use super::checkpoint::Checkpoint;
 use super::edit::hash;
-use super::filter::{Filter, Tried};
+use super::evaluator::{Candidate, Driver, Evaluation};
 use super::history::{History, Step};
 use super::moves::{Family, Move, Mover, Position};
-use super::observer::Observer;
-use super::proposer::Proposer;
 use super::stages::{CLOSING, GOLF, STRUCTURAL, Stage};
-use super::task::{Event, Task};
 
-/// How many candidates go to the filter at once.
+/// How many candidates go to the evaluator at once.
 const CHUNK: usize = 16;
 const MOST_TRIES_A_SIDESTEP: usize = 96;
 
@@ -40,19 +34,22 @@ const VENTURES: usize = 2;
 /// How often a proposer is looked at, when there is nothing else to do.
 const POLL: Duration = Duration::from_millis(10);
 
+/// When a search ends, and the seed of its random choices.
+pub struct Limits {
+    pub end: Instant,
+    pub tries: Option<usize>,
+    pub seed: u64,
+}
+
 pub struct Search<'a> {
-    task: &'a Task<'a>,
+    driver: &'a mut dyn Driver,
     mover: Mover<'a>,
-    pub filter: Filter<'a>,
-    pub history: History,
-    pub audit: Audit<'a>,
-    pub proposer: Option<Proposer<'a>>,
-    observer: Option<Observer>,
-    checkpoint: &'a Checkpoint,
+    history: &'a mut History,
+    limits: Limits,
     position: Position<'a>,
     random: Random,
     start: Instant,
-    end: Instant,
+    tried: usize,
     /// The share of the time, and of the tries, after which the current stage ends.
     until: f64,
     /// The tries that do not count against the limit, as they went to a proposer's candidates.
@@ -72,46 +69,39 @@ fn identity(answer: &Candidate) -> u64 {
 
 impl<'a> Search<'a> {
     pub fn new(
-        task: &'a Task<'a>,
+        driver: &'a mut dyn Driver,
         mover: Mover<'a>,
-        filter: Filter<'a>,
-        history: History,
-        checkpoint: &'a Checkpoint,
-        end: Instant,
-    ) -> Result<Self> {
+        history: &'a mut History,
+        limits: Limits,
+    ) -> Self {
         let answer = history.last().answer.clone();
-        Ok(Self {
-            task,
-            observer: Observer::new(task)?,
+        Self {
+            driver,
             seen: [identity(&answer)].into(),
             position: mover.position(answer),
             history,
             mover,
-            filter,
-            audit: Audit::new(task),
-            proposer: task.proposer.map(|command| Proposer::new(task, command)),
-            checkpoint,
-            random: Random::seed_from_u64(task.options.seed),
+            random: Random::seed_from_u64(limits.seed),
+            limits,
             start: Instant::now(),
-            end,
+            tried: 0,
             until: 1.0,
             uncounted: 0,
             spent: HashSet::new(),
             survivors: Vec::new(),
             walked: HashSet::new(),
-        })
+        }
     }
 
     fn tries_left(&self) -> usize {
         let share = |tries: usize| (tries as f64 * self.until) as usize;
-        let counted = self.filter.tried - self.uncounted;
-        self.task.tries.map_or(usize::MAX, |tries| share(tries).saturating_sub(counted))
+        let counted = self.tried - self.uncounted;
+        self.limits.tries.map_or(usize::MAX, |tries| share(tries).saturating_sub(counted))
     }
 
     fn is_late(&self) -> bool {
-        self.task.is_interrupted()
-            || self.start.elapsed() >= (self.end - self.start).mul_f64(self.until)
-            || self.audit.flaw.is_some()
+        self.driver.is_stopped()
+            || self.start.elapsed() >= (self.limits.end - self.start).mul_f64(self.until)
     }
 
     fn is_over(&self) -> bool {
@@ -121,7 +111,7 @@ impl<'a> Search<'a> {
     pub fn run(&mut self) -> Result<()> {
         self.consult()?;
         if self.position.outline().is_some()
-            && self.task.tries.is_none_or(|tries| tries >= FEWEST_STRUCTURAL_TRIES)
+            && self.limits.tries.is_none_or(|tries| tries >= FEWEST_STRUCTURAL_TRIES)
         {
             self.open()?;
             STRUCTURAL.iter().try_for_each(|stage| self.explore(stage))?;
@@ -157,21 +147,20 @@ impl<'a> Search<'a> {
             // A change in one place can free a move in another, so all are tried again in turn.
             self.spent.clear();
             self.history.drop_detour();
-            let before = self.filter.tried;
+            let before = self.tried;
             self.descend(stage.listed)?;
-            let sweep = (self.filter.tried - before).max(MOST_TRIES_A_SIDESTEP);
+            let sweep = (self.tried - before).max(MOST_TRIES_A_SIDESTEP);
             for _ in 0..VENTURES {
                 if stage.ventures && self.step_up(Family::Venture)? {
                     self.descend_afresh(STRUCTURAL[0].listed)?;
                 }
             }
-            let next_sweep = self.filter.tried + sweep * stage.sweeps_apart;
-            while !self.is_over() && idle < stage.most_idle_steps && self.filter.tried < next_sweep
-            {
+            let next_sweep = self.tried + sweep * stage.sweeps_apart;
+            while !self.is_over() && idle < stage.most_idle_steps && self.tried < next_sweep {
                 self.consult()?;
-                let before = self.filter.tried;
+                let before = self.tried;
                 self.sidestep(stage)?;
-                idle = if self.filter.tried == before { idle + 1 } else { 0 };
+                idle = if self.tried == before { idle + 1 } else { 0 };
                 detour =
                     if self.history.last().size > self.history.least() { detour + 1 } else { 0 };
                 if detour > LONGEST_DETOUR {
@@ -187,24 +176,18 @@ impl<'a> Search<'a> {
     /// An offer comes when it comes, so neither the current stage nor the tries that the search has
     /// used may cut its shortening short.
     fn consult(&mut self) -> Result<bool> {
-        let Some(mut proposer) = self.proposer.take() else { return Ok(false) };
         let until = std::mem::replace(&mut self.until, 1.0);
-        let counted = self.filter.tried - self.uncounted;
-        for source in proposer.offers() {
-            self.uncounted = self.filter.tried;
-            let offer = Candidate { source, ..self.history.best().answer.clone() };
-            if !self.is_late()
-                && let Some(step) = proposer.examine(offer, &mut self.filter)?
-            {
-                self.history.push(step);
-                self.descend_afresh(GOLF.listed)?;
-            }
+        let counted = self.tried - self.uncounted;
+        while !self.is_late()
+            && let Some(step) = self.driver.next_offer(self.history.best())?
+        {
+            self.uncounted = self.tried;
+            self.history.push(step);
+            self.descend_afresh(GOLF.listed)?;
         }
-        self.uncounted = self.filter.tried - counted;
+        self.uncounted = self.tried - counted;
         self.until = until;
-        let is_at_work = proposer.ask(self.history.best())?;
-        self.proposer = Some(proposer);
-        Ok(is_at_work)
+        self.driver.ask_proposer(self.history.best())
     }
 
     /// Looks for savings after a large change, and takes the change back if it has not paid.
@@ -232,12 +215,12 @@ impl<'a> Search<'a> {
         if self.position.answer != self.history.last().answer {
             self.position = self.mover.position(self.history.last().answer.clone());
         }
-        let moves = match self.observer.as_mut().filter(|_| family == Family::Observed) {
-            Some(observer) => {
-                let edits = observer.edits(&self.position.answer, &self.filter, self.end)?;
+        let moves = match family {
+            Family::Observed => {
+                let edits = self.driver.observed_edits(&self.position.answer)?;
                 edits.into_iter().map(Move::from).collect()
             }
-            None => self.mover.moves(family, &self.position, &mut self.random),
+            _ => self.mover.moves(family, &self.position, &mut self.random),
         };
         Ok(moves.into_iter().map(|step| (self.position.key(family, &step), step)).collect())
     }
@@ -293,8 +276,8 @@ impl<'a> Search<'a> {
         most: usize,
         most_tries: usize,
     ) -> Result<(usize, bool)> {
-        let (mut done, start) = (0, self.filter.tried);
-        while done < moves.len() && !self.is_over() && self.filter.tried - start < most_tries {
+        let (mut done, start) = (0, self.tried);
+        while done < moves.len() && !self.is_over() && self.tried - start < most_tries {
             let (mut places, mut candidates) = (Vec::new(), Vec::new());
             while done < moves.len()
                 && candidates.len() < CHUNK.min(self.tries_left())
@@ -303,32 +286,30 @@ impl<'a> Search<'a> {
                 let answer = self.mover.make(family, &self.position, &moves[done].1);
                 if !self.seen.contains(&identity(&answer))
                     && !candidates.contains(&answer)
-                    && let Some(size) = self.task.size(&answer.source).filter(|&it| it <= most)
+                    && let Some(size) = self.driver.evaluator().size(&answer.source)
+                    && size <= most
                 {
                     places.push((done, size));
                     candidates.push(answer);
                 }
                 done += 1;
             }
-            for (index, tried) in self.filter.sift(&candidates)?.into_iter().enumerate() {
+            let evaluations = self.driver.evaluator().evaluate(&candidates)?;
+            self.tried += evaluations.len();
+            for (index, evaluation) in evaluations.into_iter().enumerate() {
                 self.seen.insert(identity(&candidates[index]));
-                if let Tried::Survived(answer) = tried {
+                if let Evaluation::Passed(answer) = evaluation {
                     self.survivors.push(identity(&candidates[index]));
                     done = places[index].0;
                     self.history.push(Step { answer, size: places[index].1 });
                 }
             }
-            let thrown_out = self.audit.thrown_out;
-            self.audit.audit_if_due(&mut self.history, &mut self.filter, self.end)?;
-            if self.audit.thrown_out > thrown_out {
+            if self.driver.review(self.history)? {
                 // The steps that were lost with the wrong one may be made again.
                 self.survivors.drain(..).for_each(|it| _ = self.seen.remove(&it));
                 self.walked.clear();
                 self.spent.clear();
             }
-            self.checkpoint.save_if_due(&self.history);
-            let (size, tried) = (self.history.best().size, self.filter.tried);
-            (self.task.progress)(Event::Searching { size, tried });
             if self.history.last().answer != self.position.answer {
                 return Ok((done, true));
             }

@@ -1,5 +1,5 @@
-use caddie_judge::challenge::Alphabet;
-use caddie_judge::judge::Candidate;
+use crate::shorten::evaluator::Candidate;
+use caddie_lang::alphabet::Alphabet;
 use caddie_lang::table::Languages;
 use rand::SeedableRng;
 use strum::IntoEnumIterator;

@@ -1,7 +1,6 @@
 //! What a challenge is, how outputs are compared, and the built-in challenges. Nothing here runs
 //! a process.
 
-mod alphabet;
 mod boards;
 mod bricks;
 mod case;
@@ -20,7 +19,7 @@ mod suite;
 mod tolerance;
 pub mod verdict;
 
-pub use alphabet::Alphabet;
+pub use caddie_lang::alphabet::{self, Alphabet};
 pub use case::Case;
 pub use inputs::Inputs;
 pub use interface::{Answers, Challenge, Progress, Smaller};

@@ -3,6 +3,10 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use anyhow::{Context, Result, ensure};
+use caddie_lang::alphabet::Alphabet;
+use caddie_lang::text;
+
 use super::customs::{Customs, Kind, Skipping};
 use super::lines::lines;
 use super::tolerance::Tolerance;
@@ -49,6 +53,15 @@ pub struct Spec {
 }
 
 impl Spec {
+    /// The alphabet that `--chars` or a sidecar asks for, or else the standard one.
+    pub fn alphabet(&self, chars: Option<&str>) -> Result<Alphabet> {
+        let Self { symbols, name, .. } = self;
+        let Some(chars) = chars else { return Ok(Alphabet::standard(symbols)) };
+        ensure!(!symbols.is_empty(), "{name} allows no other characters: leave out --chars");
+        Alphabet::new(symbols, chars.as_bytes())
+            .with_context(|| format!("bad alphabet \"{}\"", text::escape(chars)))
+    }
+
     /// Whether each line of an input is a JSON argument, and an answer is a JSON value.
     pub fn has_json_values(&self) -> bool {
         !matches!(self.kind, Kind::Text)

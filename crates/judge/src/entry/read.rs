@@ -9,9 +9,6 @@ use super::settings::Settings;
 use super::source::Entry;
 use super::{link, post};
 
-/// The largest source or post that is run.
-pub const SOURCE_LIMIT: u64 = MIB;
-
 /// Reads a file and its sidecar, or a link that is given in a file's place. `given` wins over
 /// the sidecar, and that over a post or a link.
 pub fn read(path: &Path, given: &Settings, limit: u64) -> Result<Vec<Entry>> {

@@ -5,21 +5,13 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
+use super::assess;
 use super::convention::{Channel, Convention};
 use super::setup::Setup;
 use super::trial::{Failure, FirstFailure, Trial};
 use super::warm::{Execute, Mode, Trust};
-use super::{assess, functions};
 use crate::challenge::Case;
-use crate::run::{
-    Build, Ending, Limits, Outcome, Program, Reply, Request, Verb, Worker, check_runner,
-};
-
-/// A broken source can spoil its runner for those that follow, so a runner serves only this many.
-const SOURCES_PER_RUNNER: usize = 400;
-
-/// The CPU time in which a runner must read a further source and list its functions.
-const LOADING_TIME: Duration = Duration::from_millis(500);
+use crate::run::{Ending, Limits, Outcome, Program, Reply, Request, Verb, Worker, check_runner};
 
 pub struct Executor<'a> {
     pub setup: Setup<'a>,
@@ -30,9 +22,9 @@ pub struct Executor<'a> {
     shares_calls: bool,
     /// One for each [`Mode`], started when first needed. They end before the program's folder goes.
     workers: [Option<Worker>; 2],
-    program: Option<Arc<Program>>,
+    pub(super) program: Option<Arc<Program>>,
     /// How many sources the warm runner has read; none if it must be started again.
-    served: usize,
+    pub(super) served: usize,
     /// What the warm runner was, or will be, started with.
     pub(super) hash_seed: u32,
     /// The CPU time of all its runs so far.
@@ -68,47 +60,6 @@ impl<'a> Executor<'a> {
         if let Some(program) = &self.program {
             program.expect(calls.flat_map(|(way, case)| way.signature(&self.setup, program, case)));
         }
-    }
-
-    /// Builds a source and makes it the one that is run, in the same runner if that can be done.
-    /// It is false if the source is plainly broken.
-    pub fn load(&mut self, source: &[u8]) -> Result<bool> {
-        let source = &self.setup.settings.wrap(source);
-        let own = self.program.as_mut().and_then(Arc::get_mut);
-        if !own.map_or(Ok(false), |program| program.replace_source(source))? {
-            let Setup { host, language, .. } = self.setup;
-            let flags = self.setup.flags();
-            let build = match self.program.as_ref().and_then(|it| it.shapes()).cloned() {
-                Some(shapes) => {
-                    Program::build_callable(host, language, source, flags, || Ok(shapes))
-                }
-                None => Program::build(host, language, source, flags),
-            };
-            match build? {
-                Build::Ready(program) => self.take(program.into()),
-                Build::Failed(_) => return Ok(false),
-            }
-        }
-        if (1..SOURCES_PER_RUNNER).contains(&self.served) {
-            let read = self.ask_briefly(Verb::Source)?;
-            // `Cold` comes from a runner that has ended, or that cannot read a second source.
-            if read.ending != Ending::Replied(Reply::Cold) {
-                self.served += 1;
-                return Ok(is_ready(&self.setup, &read));
-            }
-        }
-        self.served = 0;
-        Ok(self.is_cold || self.warm_up()?)
-    }
-
-    /// The function of the source that was last loaded, which may have a new name, or none.
-    pub fn function(&mut self) -> Result<Option<String>> {
-        if let Some(name) = &self.setup.challenge.spec().customs.function_name {
-            return Ok(Some(name.clone()));
-        }
-        let listed =
-            if self.is_cold { self.list_functions() } else { self.ask_briefly(Verb::Inspect) };
-        Ok(functions::choose(&listed?, self.setup.settings.function.as_deref()).unwrap_or(None))
     }
 
     /// Runs the source once, to see what it does. It gets `time`, if that is below its limit.
@@ -186,11 +137,7 @@ impl<'a> Executor<'a> {
         mode: Mode,
         time: Option<Duration>,
     ) -> Result<FirstFailure> {
-        let (setup, mut limits) = (self.setup, self.setup.limits());
-        if mode == Mode::Warm {
-            // A warm run is measured roughly, so one that comes near a limit is run cold.
-            limits = Limits { time: limits.time / 2, memory: limits.memory / 4 * 3, ..limits };
-        }
+        let (setup, mut limits) = (self.setup, self.limits(mode));
         limits.time = time.map_or(limits.time, |time| time.min(limits.time));
         let (program, worker) = self.worker(mode)?;
         let opening = opening(&setup, program, convention, mode, &limits);
@@ -227,7 +174,16 @@ impl<'a> Executor<'a> {
         Ok(None)
     }
 
-    fn warm_up(&mut self) -> Result<bool> {
+    /// A warm run is measured roughly, so one that comes near a limit fails, and is run cold.
+    pub(super) fn limits(&self, mode: Mode) -> Limits {
+        let limits = self.setup.limits();
+        match mode {
+            Mode::Warm => Limits { time: limits.time / 2, memory: limits.memory / 4 * 3, ..limits },
+            Mode::Cold => limits,
+        }
+    }
+
+    pub(super) fn warm_up(&mut self) -> Result<bool> {
         if self.served == 0 {
             let limits = self.setup.limits();
             let hash_seed = self.hash_seed;
@@ -239,14 +195,7 @@ impl<'a> Executor<'a> {
         Ok(self.served > 0)
     }
 
-    fn ask_briefly(&mut self, verb: Verb) -> Result<Outcome> {
-        let limits = self.setup.limits();
-        let limits = Limits { time: limits.time.min(LOADING_TIME), ..limits };
-        let (program, worker) = self.worker(Mode::Warm)?;
-        worker.run(program.ask(verb, Vec::new(), Vec::new(), &limits))
-    }
-
-    fn worker(&mut self, mode: Mode) -> Result<(&Program, &mut Worker)> {
+    pub(super) fn worker(&mut self, mode: Mode) -> Result<(&Program, &mut Worker)> {
         let program = self.program.as_deref().context("no source is loaded")?;
         Ok(match &mut self.workers[mode as usize] {
             Some(worker) => (program, worker),
@@ -274,7 +223,7 @@ impl Execute for (&mut Executor<'_>, &Convention) {
 }
 
 /// The requests that come before a function's first call.
-fn opening(
+pub(super) fn opening(
     setup: &Setup,
     program: &Program,
     convention: &Convention,
@@ -291,7 +240,7 @@ fn opening(
 }
 
 /// Whether a runner has started, or loaded the source, without a sound.
-fn is_ready(setup: &Setup, outcome: &Outcome) -> bool {
+pub(super) fn is_ready(setup: &Setup, outcome: &Outcome) -> bool {
     let is_silent = outcome.stdout.is_empty() || setup.challenge.spec().customs.loads_once;
     matches!(outcome.ending, Ending::Replied(Reply::Text(_))) && is_silent
 }

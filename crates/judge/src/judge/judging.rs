@@ -66,7 +66,7 @@ impl<'a> Judge<'a> {
             let setup = Setup { host, challenge, language, settings: &entry.settings, progress };
             ensure!(!setup.flags().iter().any(|it| it.contains('\0')), "a flag cannot hold a NUL");
             let code = entry.code(language)?;
-            let alphabet = Alphabet::choose(challenge.spec(), entry.settings.chars.as_deref())?;
+            let alphabet = challenge.spec().alphabet(entry.settings.chars.as_deref())?;
             let executors = (0..options.jobs).map(|_| Executor::new(setup, options.cold)).collect();
             Ok(Self { setup, entry, code, alphabet, executors })
         };
@@ -157,7 +157,8 @@ impl<'a> Judge<'a> {
             // Each smaller case that hangs too would cost a whole time limit.
             let hangs_at_once = cases == 1 && failure.rejection.verdict == Verdict::TimeLimit;
             let (executor, may_shrink) = (&mut self.executors[0], report.options.is_suite());
-            if !(convention.is_endless() || is_doubted || hangs_at_once) && !report.options.is_hasty
+            if !(convention.is_endless() || is_doubted || hangs_at_once)
+                && !report.options.skips_shrinking
             {
                 report.notes.extend(shrink::refine(
                     executor,

@@ -19,7 +19,7 @@ pub struct Options {
     /// Skip a case that runs out of time, if it is larger than those that passed.
     pub skip_slow: bool,
     /// Report a failure as it was met, without the seconds that it takes to retry and shrink it.
-    pub is_hasty: bool,
+    pub skips_shrinking: bool,
     /// Take the verdict of an earlier judging, if nothing that it depends on has changed.
     pub reuses_verdicts: bool,
     /// Judge these cases, and those in these files, in place of the suite. They are not shrunk.

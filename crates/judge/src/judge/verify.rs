@@ -32,8 +32,7 @@ pub struct Verification {
 
 impl Puzzle {
     pub fn read(challenge: Box<dyn Challenge>, chars: Option<&str>, input: &Path) -> Result<Self> {
-        let (alphabet, file) =
-            (Alphabet::choose(challenge.spec(), chars)?, SavedText::read(input)?);
+        let (alphabet, file) = (challenge.spec().alphabet(chars)?, SavedText::read(input)?);
         Ok(Self { case: challenge.read_input(&file, &alphabet)?, challenge, alphabet, file })
     }
 

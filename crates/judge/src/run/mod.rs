@@ -13,6 +13,7 @@ mod calls;
 mod health;
 mod host;
 pub mod inventory;
+mod joined;
 mod kept_build;
 mod program;
 mod protocol;

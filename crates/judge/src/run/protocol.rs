@@ -65,7 +65,11 @@ pub enum Action {
     /// Starts a new runner, and waits for its first reply.
     Start(Vec<OsString>),
     /// Sends the runner a request, and waits for its reply. See `docs/runners.md`.
-    Ask { verb: Verb, payload: Vec<u8> },
+    Ask {
+        verb: Verb,
+        #[serde(with = "serde_bytes")]
+        payload: Vec<u8>,
+    },
 }
 
 /// What a runner is asked to do.
@@ -86,6 +90,8 @@ pub enum Verb {
     Apply,
     /// Call it with JSON values, and describe the result and what became of the arguments.
     Invoke,
+    /// Serve the requests that the payload holds, one after another.
+    Try,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -104,13 +110,26 @@ pub enum Reply {
     /// A program ended with this exit code.
     Exit(i32),
     /// The request was met. After a call this is the string returned.
-    Text(Vec<u8>),
+    Text(#[serde(with = "serde_bytes")] Vec<u8>),
     /// A function returned this kind of value, which is neither a string nor falsy.
     Other(Vec<u8>),
     /// The source threw. The details are on standard error.
     Threw,
     /// The runner cannot do this as a fresh process would.
     Cold,
+}
+
+impl Reply {
+    /// Anything garbled counts as "run this cold".
+    pub(super) fn new(kind: &str, payload: &[u8]) -> Self {
+        match kind {
+            "exit" => String::from_utf8_lossy(payload).parse().map_or(Self::Cold, Self::Exit),
+            "text" => Self::Text(payload.into()),
+            "other" => Self::Other(payload.into()),
+            "threw" => Self::Threw,
+            _ => Self::Cold,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -9,7 +9,8 @@ use anyhow::{Context, Result, anyhow};
 use caddie_lang::table::Pattern;
 use tempfile::TempDir;
 
-use super::protocol::{self, Outcome, Outcomes, Request, Setup};
+use super::joined;
+use super::protocol::{self, Ending, Outcome, Outcomes, Reply, Request, Setup};
 use super::workspace::own_program;
 
 const LOST: &str = "the process that watches the submission ended unexpectedly";
@@ -38,6 +39,10 @@ pub struct Worker {
     /// Matches the lines of standard error that only tell how the runtime reached the source.
     noise: Option<Pattern>,
     pub(super) adapter: Option<Box<dyn Adapter>>,
+    /// Whether a batch of requests goes to the runner as one `try` request.
+    pub joins_requests: bool,
+    /// Whether a runner is waiting for the next request.
+    pub has_runner: bool,
 }
 
 struct Awaited(Child);
@@ -64,6 +69,8 @@ impl Worker {
             _scratch: None,
             noise,
             adapter: None,
+            joins_requests: false,
+            has_runner: false,
             folder: setup.scratch.clone().into(),
         };
         protocol::send(&mut worker.requests, &setup).context(LOST)?;
@@ -114,9 +121,21 @@ impl Worker {
             self.adapter = Some(adapter);
             return Ok(vec![outcome?]);
         }
+        match self.joins_requests.then(|| joined::join(batch)).flatten() {
+            Some(request) => {
+                let outcome = self.supervise(&[request])?.pop().context(LOST)?;
+                Ok(joined::split(outcome).into_iter().take(batch.len()).collect())
+            }
+            None => self.supervise(batch),
+        }
+    }
+
+    fn supervise(&mut self, batch: &[Request]) -> Result<Vec<Outcome>> {
         protocol::send(&mut self.requests, batch).context(LOST)?;
-        protocol::receive::<Outcomes>(&mut self.outcomes)
-            .context(LOST)?
-            .map_err(|error| anyhow!(error))
+        let outcomes = protocol::receive::<Outcomes>(&mut self.outcomes).context(LOST)?;
+        let outcomes = outcomes.map_err(|error| anyhow!(error))?;
+        let ending = outcomes.last().map(|outcome| &outcome.ending);
+        self.has_runner = matches!(ending, Some(Ending::Replied(reply)) if *reply != Reply::Cold);
+        Ok(outcomes)
     }
 }

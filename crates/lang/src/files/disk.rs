@@ -12,6 +12,9 @@ use crate::text;
 
 pub const MIB: u64 = 1 << 20;
 
+/// The largest source or post that is run.
+pub const SOURCE_LIMIT: u64 = MIB;
+
 /// The largest input or output file.
 pub const FILE_LIMIT: u64 = 256 * MIB;
 

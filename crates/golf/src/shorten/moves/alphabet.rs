@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use caddie_judge::challenge::Alphabet;
+use caddie_lang::alphabet::Alphabet;
 use rand::Rng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng as Random;

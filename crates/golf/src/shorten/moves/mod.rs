@@ -17,7 +17,7 @@ pub use step::{Move, Mover};
 use super::edit::hash;
 use super::syntax::Code;
 use super::tree::{Outline, Purpose, Rewriter};
-use caddie_judge::judge::Candidate;
+use crate::shorten::evaluator::Candidate;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(test, derive(strum::EnumIter))]

@@ -1,6 +1,6 @@
 //! One step of the search: the answer that it starts from, the move, and what may be moved.
 
-use caddie_judge::challenge::Alphabet;
+use caddie_lang::alphabet::Alphabet;
 
 use crate::shorten::edit::Edit;
 use crate::shorten::idioms::Idioms;

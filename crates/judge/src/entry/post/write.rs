@@ -7,7 +7,7 @@ use caddie_lang::text::{self, Unit, markdown};
 
 use super::code::own_page;
 use super::read::{ALPHABET, FUNCTION, read};
-use crate::challenge::{self, Alphabet};
+use crate::challenge;
 use crate::entry::claim::Truth;
 use crate::entry::dump;
 use crate::entry::encoding::Encoding;
@@ -24,7 +24,7 @@ pub fn write(entry: &Entry, languages: &Languages, site: Option<Site>) -> Result
     let path = std::path::absolute(&entry.path).unwrap_or_default();
     let challenge = path.parent().and_then(|folder| challenge::named(folder.file_name()?));
     let spec = challenge.as_ref().map(|challenge| challenge.spec());
-    spec.map(|spec| Alphabet::choose(spec, entry.settings.chars.as_deref())).transpose()?;
+    spec.map(|spec| spec.alphabet(entry.settings.chars.as_deref())).transpose()?;
     let symbols = spec.map_or(&[][..], |spec| &spec.symbols);
     let encoding = entry.settings.encoding.unwrap_or_default();
     let bytes = encoding.encode(&entry.source)?;

@@ -163,12 +163,5 @@ fn parse_reply(bytes: &[u8]) -> Option<Reply> {
     else {
         return Some(Reply::Cold);
     };
-    let payload = bytes[line_end + 1..].get(..length)?;
-    Some(match kind {
-        "exit" => String::from_utf8_lossy(payload).parse().map_or(Reply::Cold, Reply::Exit),
-        "text" => Reply::Text(payload.into()),
-        "other" => Reply::Other(payload.into()),
-        "threw" => Reply::Threw,
-        _ => Reply::Cold,
-    })
+    Some(Reply::new(kind, bytes[line_end + 1..].get(..length)?))
 }

@@ -7,16 +7,16 @@ use std::os::unix::process::CommandExt;
 use std::process::{Child, Command};
 
 use anyhow::{Context, Result, ensure};
+use caddie_golf::shorten::{Candidate, Evaluation, Evaluator, Step};
 use caddie_judge::challenge::verdict::Verdict;
 use caddie_judge::entry::Metric;
-use caddie_judge::judge::{Candidate, Counterexample, Options};
+use caddie_judge::judge::{Counterexample, Options};
 use caddie_lang::files::MIB;
 use caddie_lang::text;
 use rustix::process::{Pid, Signal, kill_process_group};
 use serde::{Deserialize, Serialize};
 
-use super::filter::{Filter, Tried};
-use super::history::Step;
+use super::filter::Filter;
 use super::task::Task;
 
 const LONGEST_REPLY: u64 = 16 * MIB;
@@ -125,6 +125,8 @@ pub struct Proposer<'a> {
     /// The size that it was last shown, unless there has been news for it since.
     shown: Option<usize>,
     known: HashSet<String>,
+    /// Those that are yet to be examined.
+    offers: VecDeque<String>,
     rejections: VecDeque<Rejection>,
     failures: usize,
     pub proposals: Proposals,
@@ -132,8 +134,8 @@ pub struct Proposer<'a> {
 
 impl<'a> Proposer<'a> {
     pub fn new(task: &'a Task<'a>, command: &'a [String]) -> Self {
-        let (call, shown, known, rejections, failures, proposals) = Default::default();
-        Self { task, command, call, shown, known, rejections, failures, proposals }
+        let (call, shown, known, offers, rejections, failures, proposals) = Default::default();
+        Self { task, command, call, shown, known, offers, rejections, failures, proposals }
     }
 
     /// Calls it if it is idle and there is news for it, and says whether it is at work.
@@ -168,20 +170,21 @@ impl<'a> Proposer<'a> {
         Ok(self.call.is_some())
     }
 
-    /// The sources that it has not offered before, if it has finished.
-    pub fn offers(&mut self) -> Vec<Vec<u8>> {
-        let Some(reply) = self.call.as_mut().and_then(|call| call.sources().transpose()) else {
-            return Vec::new();
-        };
-        self.call = None;
-        self.failures = if reply.is_ok() { 0 } else { self.failures + 1 };
-        let mut sources = reply.unwrap_or_else(|error| {
-            (self.proposals.failure, self.shown) = (Some(format!("{error:#}")), None);
-            Vec::new()
-        });
-        sources.retain(|source| self.known.insert(source.clone()));
-        self.shown = self.shown.filter(|_| sources.is_empty());
-        sources.into_iter().map(String::into_bytes).collect()
+    /// The next source that it has not offered before, once it has finished.
+    pub fn next_source(&mut self) -> Option<Vec<u8>> {
+        if let Some(reply) = self.call.as_mut().and_then(|call| call.sources().transpose()) {
+            self.call = None;
+            self.failures = if reply.is_ok() { 0 } else { self.failures + 1 };
+            let sources = reply.unwrap_or_else(|error| {
+                self.proposals.failure = Some(format!("{error:#}"));
+                self.shown = None;
+                Vec::new()
+            });
+            self.offers
+                .extend(sources.into_iter().filter(|source| self.known.insert(source.clone())));
+            self.shown = self.shown.filter(|_| self.offers.is_empty());
+        }
+        self.offers.pop_front().map(String::into_bytes)
     }
 
     /// The offer as a step, if it passes the filter. Otherwise the judge says why not.
@@ -197,12 +200,12 @@ impl<'a> Proposer<'a> {
         if let Some(size) = self.task.size(&offer.source) {
             // A shorter program is often a slower one, so it gets the challenge's whole time.
             filter.make_time_for(&offer)?;
-            let killer = match filter.sift(std::slice::from_ref(&offer))?.pop() {
-                Some(Tried::Survived(answer)) => {
+            let killer = match filter.evaluate(std::slice::from_ref(&offer))?.pop() {
+                Some(Evaluation::Passed(answer)) => {
                     self.proposals.passed += 1;
                     return Ok(Some(Step { answer, size }));
                 }
-                Some(Tried::Killed(killer)) => killer.unwrap_or(0),
+                Some(Evaluation::Failed(killer)) => killer.unwrap_or(0),
                 None => 0,
             };
             let options = Options {

@@ -3,15 +3,13 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
+use caddie_golf::pack::Packers;
+use caddie_golf::shorten::{Idioms, Rewriter};
 use caddie_judge::challenge::Challenge;
 use caddie_judge::entry::{Entry, Metric};
 use caddie_judge::judge::{Options, Progress};
 use caddie_judge::run::Host;
 use caddie_lang::table::Language;
-
-use super::idioms::Idioms;
-use super::tree::Rewriter;
-use crate::pack::Packers;
 
 #[derive(Clone, Copy)]
 pub struct Task<'a> {
@@ -67,6 +65,10 @@ impl Task<'_> {
     pub fn size(&self, source: &[u8]) -> Option<usize> {
         let plain = self.count(source, self.metric)?;
         let packers = self.packers.filter(|_| self.metric == Metric::Bytes);
-        Some(packers.and_then(|it| it.estimate(source)).map_or(plain, |packed| packed.min(plain)))
+        Some(
+            packers
+                .and_then(|packers| packers.estimate(source))
+                .map_or(plain, |packed| packed.min(plain)),
+        )
     }
 }

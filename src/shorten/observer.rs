@@ -10,14 +10,14 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use caddie_find::{Allowed, Row, Search, Syntax};
-use caddie_judge::judge::{Candidate, Channel};
+use caddie_golf::shorten::{Candidate, Edit};
+use caddie_judge::judge::Channel;
 use caddie_judge::run::{Build, Limits, Program, Worker};
 use caddie_lang::files::MIB;
 use caddie_lang::table::embedded;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::edit::Edit;
 use super::filter::Filter;
 use super::task::Task;
 

@@ -3,7 +3,8 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Error, Result};
-use caddie_judge::judge::{Candidate, Options, Report};
+use caddie_golf::shorten::Candidate;
+use caddie_judge::judge::{Options, Report};
 use serde::Serialize;
 
 use super::filter::Filter;
@@ -74,7 +75,7 @@ impl<'a> Judging<'a> {
         filter: &mut Filter,
     ) -> Result<Report> {
         let options =
-            Options { seed, exhaustive: true, is_hasty: true, ..self.task.options.clone() };
+            Options { seed, exhaustive: true, skips_shrinking: true, ..self.task.options.clone() };
         if self.exhaustive <= self.left().max(self.usual) || self.task.options.exhaustive {
             self.coverage = if self.is_stored { Coverage::Stored } else { Coverage::Exhaustive };
             return filter.report(candidate, &options);

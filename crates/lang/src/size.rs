@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use caddie_lang::text;
+use crate::text;
 use serde::{Deserialize, Serialize, Serializer};
 use strum::{EnumString, VariantNames};
 

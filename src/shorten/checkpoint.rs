@@ -3,17 +3,13 @@
 //! It is only a cache: what comes out of it is tested like any candidate, and a failure to read
 //! or write it is no error.
 
-use std::cell::Cell;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 use std::{env, fs};
 
-use caddie_judge::challenge::Alphabet;
-use caddie_judge::judge::Candidate;
+use caddie_golf::shorten::{Candidate, History, Step, hash};
 use caddie_lang::files;
 
-use super::edit::hash;
-use super::history::{History, Step};
 use super::task::Task;
 
 const INTERVAL: Duration = Duration::from_millis(500);
@@ -27,12 +23,14 @@ type Saved = Vec<(Vec<u8>, Vec<u8>, bool)>;
 pub struct Checkpoint {
     path: Option<PathBuf>,
     /// When it was last saved, and the best size then.
-    last: Cell<(Instant, usize)>,
+    saved_at: Instant,
+    saved_size: usize,
 }
 
 impl Checkpoint {
     pub fn of(task: &Task) -> Self {
-        let variable = |name| env::var_os(name).filter(|it| !it.is_empty()).map(PathBuf::from);
+        let variable =
+            |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
         let cache = variable("XDG_CACHE_HOME").or_else(|| Some(variable("HOME")?.join(".cache")));
         let Task { entry, challenge, language, .. } = task;
         let name = hash((
@@ -41,15 +39,16 @@ impl Checkpoint {
             (task.metric.noun(), task.packers.is_some(), task.frees_alphabet),
         ));
         let path = cache.map(|cache| cache.join(format!("caddie/shorten/{name:016x}")));
-        Self { path, last: Cell::new((Instant::now(), usize::MAX)) }
+        Self { path, saved_at: Instant::now(), saved_size: usize::MAX }
     }
 
     pub fn steps(&self, task: &Task) -> Vec<Step> {
         let bytes = self.path.as_ref().and_then(|path| files::read(path, files::FILE_LIMIT).ok());
-        let saved: Saved = bytes.and_then(|it| postcard::from_bytes(&it).ok()).unwrap_or_default();
+        let saved: Saved =
+            bytes.and_then(|bytes| postcard::from_bytes(&bytes).ok()).unwrap_or_default();
         let step = |(source, chars, keeps_newline): (Vec<u8>, Vec<u8>, bool)| {
-            let chars = str::from_utf8(&chars).ok().filter(|it| !it.is_empty());
-            let alphabet = Alphabet::choose(task.challenge.spec(), chars).ok()?;
+            let chars = str::from_utf8(&chars).ok().filter(|chars| !chars.is_empty());
+            let alphabet = task.challenge.spec().alphabet(chars).ok()?;
             Some(Step {
                 size: task.size(&source)?,
                 answer: Candidate { source, alphabet, keeps_newline },
@@ -58,15 +57,15 @@ impl Checkpoint {
         saved.into_iter().filter_map(step).collect()
     }
 
-    pub fn save_if_due(&self, history: &History) {
-        let (time, size) = self.last.get();
-        if time.elapsed() >= INTERVAL && history.best().size != size {
+    pub fn save_if_due(&mut self, history: &History) {
+        if self.saved_at.elapsed() >= INTERVAL && history.best().size != self.saved_size {
             self.save(history);
         }
     }
 
-    pub fn save(&self, history: &History) {
-        self.last.set((Instant::now(), history.best().size));
+    pub fn save(&mut self, history: &History) {
+        self.saved_at = Instant::now();
+        self.saved_size = history.best().size;
         let records = history.records();
         let kept = records.iter().rev().step_by(records.len().div_ceil(MOST_STEPS).max(1)).rev();
         let step = |Step { answer, .. }: &&Step| {

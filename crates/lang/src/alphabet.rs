@@ -1,9 +1,7 @@
 //! The characters that a submission uses in place of a challenge's own.
 
+use crate::text::{self, Unit};
 use anyhow::{Result, bail, ensure};
-use caddie_lang::text::{self, Unit};
-
-use super::spec::Spec;
 
 /// Distinct printable ASCII characters, one for each of a challenge's symbols.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -34,15 +32,6 @@ impl Alphabet {
             bail!("'{}' is in it twice; the characters must be distinct", char::from(chars[index]));
         }
         Ok(Self { symbols: symbols.into(), chars: chars.into() })
-    }
-
-    /// The alphabet that `--chars` or a sidecar asks for, or else the standard one.
-    pub fn choose(spec: &Spec, chars: Option<&str>) -> Result<Self> {
-        let symbols = &spec.symbols;
-        let Some(chars) = chars else { return Ok(Self::standard(symbols)) };
-        ensure!(!symbols.is_empty(), "{} allows no other characters: leave out --chars", spec.name);
-        Self::new(symbols, chars.as_bytes())
-            .map_err(|error| error.context(format!("bad alphabet \"{}\"", text::escape(chars))))
     }
 
     pub fn chars(&self) -> &[u8] {

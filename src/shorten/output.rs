@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
+use caddie_golf::shorten::changes::Change;
 use caddie_judge::entry::Metric;
 use caddie_judge::judge::Report;
 use serde::Serialize;
 
-use super::changes::Change;
 use super::judging::Coverage;
 use super::proposer::Proposals;
 

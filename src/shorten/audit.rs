@@ -6,14 +6,14 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use caddie_golf::shorten::{Candidate, History};
 use caddie_judge::challenge::Case;
-use caddie_judge::judge::{Candidate, Convention, Options, Report, Shrunk, shrink};
+use caddie_judge::judge::{Options, Report, Shrunk, shrink};
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng as Random;
 
-use super::filter::{Filter, allowance};
-use super::history::History;
+use super::filter::Filter;
 use super::judging::Judging;
 use super::task::{Event, Task};
 
@@ -80,7 +80,6 @@ impl<'a> Audit<'a> {
         if start < self.next_audit {
             return Ok(());
         }
-        let mut loaded = None;
         while start.elapsed() < AUDIT_TIME && history.steps() > 0 && self.flaw.is_none() {
             if self.task.is_interrupted() || Instant::now() > deadline {
                 break;
@@ -96,7 +95,7 @@ impl<'a> Audit<'a> {
                 self.cases = self.round()?;
             }
             let Some(case) = self.cases.pop() else { break };
-            if self.examine(&case, history, filter, &mut loaded)? {
+            if self.examine(&case, history, filter)? {
                 start = Instant::now();
             }
         }
@@ -105,26 +104,14 @@ impl<'a> Audit<'a> {
     }
 
     /// Runs the last candidate on a case, and says whether it had to be taken back.
-    fn examine(
-        &mut self,
-        case: &Case,
-        history: &mut History,
-        filter: &mut Filter,
-        loaded: &mut Option<Convention>,
-    ) -> Result<bool> {
+    fn examine(&mut self, case: &Case, history: &mut History, filter: &mut Filter) -> Result<bool> {
         let answer = history.last().answer.clone();
-        let Some(convention) =
-            loaded.take().map_or_else(|| filter.load(&answer), |it| Ok(Some(it)))?
-        else {
-            return self.repair(history, filter);
-        };
-        if filter.time(&convention, case, Some(allowance(QUICK_CASE)))?.is_some() {
-            *loaded = Some(convention);
+        if filter.passes_case(&answer, case, QUICK_CASE)? {
             return Ok(false);
         }
         // The case may be a slow one for the original too.
         if let Some(time) = filter.time_original(case)?
-            && survives(case, &answer, time.max(QUICK_CASE), filter)?
+            && filter.passes_case(&answer, case, time.max(QUICK_CASE))?
         {
             return Ok(false);
         }
@@ -134,7 +121,7 @@ impl<'a> Audit<'a> {
 
     /// A case that the candidate still fails and that is quick to run, as far as time allows.
     fn shrink(&self, mut case: Case, answer: &Candidate, filter: &mut Filter) -> Result<Case> {
-        if let Some(time) = filter.time_original(&case)?.filter(|&it| it > QUICK_CASE) {
+        if let Some(time) = filter.time_original(&case)?.filter(|&time| time > QUICK_CASE) {
             shrink(self.task.challenge, &mut case, SHRINK_TIME + time * 4, |smaller| {
                 Ok(match kill_time(smaller, answer, filter)? {
                     None => Shrunk::Passes,
@@ -153,12 +140,12 @@ impl<'a> Audit<'a> {
         }
         let options = Options { only: vec![case], ..self.task.options.clone() };
         self.flaw = Some(filter.report(&filter.original.clone(), &options)?)
-            .filter(|it| !it.is_accepted() && !it.is_only_slow());
+            .filter(|report| !report.is_accepted() && !report.is_only_slow());
         Ok(false)
     }
 
     fn repair(&mut self, history: &mut History, filter: &mut Filter) -> Result<bool> {
-        let is_repaired = history.repair(filter, self.task)?;
+        let is_repaired = history.repair(filter)?;
         self.thrown_out += usize::from(is_repaired);
         Ok(is_repaired)
     }
@@ -173,11 +160,15 @@ impl<'a> Audit<'a> {
     ) -> Result<Option<Report>> {
         (self.task.progress)(Event::Concluding);
         history.settle();
-        history.undo_idle_changes(filter, self.task, judging.spare(0.1))?;
+        while self.repair(history, filter)? {
+            history.settle();
+        }
+        let original = filter.original.clone();
+        history.undo_idle_changes(filter, &original, judging.spare(0.1))?;
         // A failure here costs far less than one before the judge, who starts again each time.
-        let (mut loaded, until) = (None, judging.spare(0.3));
+        let until = judging.spare(0.3);
         for case in self.round()?.into_iter().take_while(|_| Instant::now() < until) {
-            while self.has_saving(history) && self.examine(&case, history, filter, &mut loaded)? {
+            while self.has_saving(history) && self.examine(&case, history, filter)? {
                 history.settle();
             }
         }
@@ -197,7 +188,8 @@ impl<'a> Audit<'a> {
             if self.flaw.is_none() && !self.repair(history, filter)? {
                 // Only the judge sees this fault. If it is an unsteady one, no step can be
                 // blamed for certain, so each time more are given up.
-                let options = Options { only: cases, is_hasty: true, ..self.task.options.clone() };
+                let options =
+                    Options { only: cases, skips_shrinking: true, ..self.task.options.clone() };
                 history.cut(|answer| Ok(filter.report(answer, &options)?.is_accepted()))?;
                 history.go_back(unexplained);
                 unexplained = 2 * unexplained + 1;
@@ -216,11 +208,5 @@ impl<'a> Audit<'a> {
 /// The original's time on a case, if that case kills the candidate and not the original.
 fn kill_time(case: &Case, answer: &Candidate, filter: &mut Filter) -> Result<Option<Duration>> {
     let Some(time) = filter.time_original(case)? else { return Ok(None) };
-    Ok((!survives(case, answer, time, filter)?).then_some(time))
-}
-
-/// Whether a candidate passes a case on which the original takes `time`.
-fn survives(case: &Case, answer: &Candidate, time: Duration, filter: &mut Filter) -> Result<bool> {
-    let Some(loaded) = filter.load(answer)? else { return Ok(false) };
-    Ok(filter.time(&loaded, case, Some(allowance(time)))?.is_some())
+    Ok((!filter.passes_case(answer, case, time)?).then_some(time))
 }

@@ -1,12 +1,10 @@
 //! An entry, packed.
 
 use anyhow::{Context, Result};
+use caddie_golf::pack::{Effort, Packers, unpack};
 use caddie_judge::entry::{Entry, Metric, Output, Settings};
 use caddie_lang::table::Language;
 use serde::Serialize;
-
-use super::anneal::Effort;
-use super::packers::{Packers, unpack};
 
 /// The fields that are not skipped are the JSON.
 #[derive(Serialize)]

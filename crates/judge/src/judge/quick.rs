@@ -1,0 +1,293 @@
+//! Runs many sources in an entry's place, each up to the first case that it fails.
+//!
+//! A quick run stays warm and confirms nothing. It may fail a right source or pass a wrong one, so
+//! it gives no verdict.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::convention::{Channel, Convention};
+use super::executor::{Executor, is_ready, opening};
+use super::setup::Setup;
+use super::warm::Mode;
+use super::{assess, functions};
+use crate::challenge::{Case, Suite};
+use crate::run::{Build, Ending, Limits, Outcome, Reply, Request, Verb};
+
+/// A broken source can spoil its runner for those that follow, so a runner serves only this many.
+const SOURCES_PER_RUNNER: usize = 2000;
+
+/// The CPU time in which a runner must read a further source, or list its functions.
+const LOADING_TIME: Duration = Duration::from_millis(500);
+
+/// How many cases are sent at once. Most sources fail the first, and most others none.
+const BATCHES: [usize; 3] = [1, 4, 32];
+
+/// How a source gets to the process that runs it, the quickest way first.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Delivery {
+    /// In a `try` request, together with its first case.
+    Sent,
+    /// In a file, which a warm runner reads again.
+    Stored,
+    /// In a file or a build, which is started afresh.
+    Cold,
+}
+
+/// The first thing that a source fails.
+pub enum Miss {
+    /// It does not compile.
+    Source,
+    /// Its function is not there, or loading it fails.
+    Function,
+    Case {
+        index: usize,
+        output: Vec<u8>,
+    },
+}
+
+pub struct QuickJudge<'a> {
+    executor: Executor<'a>,
+    /// The cases from which a call template takes its types.
+    suite: &'a Suite<'a>,
+    delivery: Delivery,
+    /// The source that is in the program's file.
+    stored: Option<Vec<u8>>,
+    /// The function of a recent source. The next is likely to have the same name for its own.
+    function: Option<String>,
+    /// The first requests of the last source that passed. A new runner gets them first, so that no
+    /// later source spends its time on importing modules.
+    rehearsal: Vec<Request>,
+}
+
+impl<'a> QuickJudge<'a> {
+    /// The quickest one under which a source that is known to be right passes its first case.
+    pub fn new(
+        setup: Setup<'a>,
+        suite: &'a Suite<'a>,
+        source: &[u8],
+        convention: &Convention,
+        cold: bool,
+    ) -> Result<Self> {
+        let case = suite.case(0)?;
+        for delivery in [Delivery::Sent, Delivery::Stored] {
+            let mut judge = Self::with(setup, suite, delivery, cold);
+            if !judge.executor.is_cold
+                && (delivery == Delivery::Stored || judge.runner_takes_tries(convention)?)
+                && judge.first_miss(source, convention, &[(&case, Duration::MAX)])?.is_none()
+            {
+                return Ok(judge);
+            }
+        }
+        Ok(Self::with(setup, suite, Delivery::Cold, cold))
+    }
+
+    fn with(setup: Setup<'a>, suite: &'a Suite<'a>, delivery: Delivery, cold: bool) -> Self {
+        let mut executor = Executor::new(setup, cold);
+        executor.is_cold |= delivery == Delivery::Cold;
+        Self { executor, suite, delivery, stored: None, function: None, rehearsal: Vec::new() }
+    }
+
+    /// One that works in the same way, with processes of its own.
+    pub fn for_another_thread(&self, cold: bool) -> Self {
+        let rehearsal = self.rehearsal.clone();
+        Self { rehearsal, ..Self::with(self.executor.setup, self.suite, self.delivery, cold) }
+    }
+
+    /// By how much a case's time may be measured too high.
+    pub fn slack(&self) -> Duration {
+        Duration::from_millis(if self.delivery == Delivery::Sent { 4 } else { 20 })
+    }
+
+    /// Has the next source's function found as the judge would find it, and not by its likely name.
+    pub fn forget_function(&mut self) {
+        self.function = self.function.take().filter(|_| self.delivery != Delivery::Sent);
+    }
+
+    /// Runs a source on each case for at most the CPU time beside it. Its function need not have
+    /// the name that `convention` gives.
+    pub fn first_miss(
+        &mut self,
+        source: &[u8],
+        convention: &Convention,
+        cases: &[(&Case, Duration)],
+    ) -> Result<Option<Miss>> {
+        let source = &self.executor.setup.settings.wrap(source);
+        if !self.deliver(source, convention)? {
+            return Ok(Some(Miss::Source));
+        }
+        let Channel::Function(usual) = &convention.channel else {
+            return self.run(source, convention, cases);
+        };
+        let calling = |name: &String| Convention {
+            channel: Channel::Function(name.clone()),
+            ..convention.clone()
+        };
+        if let Some(likely) = self.function.as_ref().map(calling) {
+            let miss = self.run(source, &likely, cases)?;
+            if !matches!(miss, Some(Miss::Function)) || !self.is_running() {
+                return Ok(miss);
+            }
+        }
+        let name = self.find_function(source, usual)?;
+        let Some(name) = name.filter(|name| Some(name) != self.function.as_ref()) else {
+            return Ok(Some(Miss::Function));
+        };
+        let miss = self.run(source, &calling(&name), cases)?;
+        if miss.is_none() && !cases.is_empty() {
+            self.function = Some(name);
+        }
+        Ok(miss)
+    }
+
+    /// Starts a runner on an empty source, and says whether it offers the `try` request.
+    fn runner_takes_tries(&mut self, convention: &Convention) -> Result<bool> {
+        if !convention.can_be_warm() || !self.store(b"")? {
+            return Ok(false);
+        }
+        let limits = self.executor.setup.limits();
+        let (program, worker) = self.executor.worker(Mode::Warm)?;
+        let started = worker.run(program.start_runner(&limits))?;
+        Ok(started.ending == Ending::Replied(Reply::Text(b"try".into())))
+    }
+
+    fn is_running(&self) -> bool {
+        self.executor.served > 0
+    }
+
+    /// Gets a process ready to run a source. It is false if the source is plainly broken.
+    fn deliver(&mut self, source: &[u8], convention: &Convention) -> Result<bool> {
+        if self.executor.served >= SOURCES_PER_RUNNER {
+            self.executor.served = 0;
+        }
+        if self.delivery == Delivery::Sent {
+            if !self.is_running() && self.store(b"")? && self.executor.warm_up()? {
+                let (_, worker) = self.executor.worker(Mode::Warm)?;
+                worker.joins_requests = true;
+                worker.run_each(&self.rehearsal).try_for_each(|outcome| outcome.map(drop))?;
+            }
+            self.executor.served += usize::from(self.is_running());
+            return Ok(self.is_running());
+        }
+        if self.stored.as_deref() != Some(source) {
+            self.function = None;
+            if !self.store(source)? {
+                return Ok(false);
+            }
+            if self.is_running() {
+                let read = self.ask(&[(Verb::Source, b"")])?;
+                self.executor.served += usize::from(self.is_running());
+                if self.is_running() && !is_ready(&self.executor.setup, &read) {
+                    self.stored = None;
+                    return Ok(false);
+                }
+            }
+        }
+        Ok(self.executor.mode(convention) == Mode::Cold || self.executor.warm_up()?)
+    }
+
+    /// Puts a source in the program's file, or else builds it. It is false if that fails.
+    fn store(&mut self, source: &[u8]) -> Result<bool> {
+        self.stored = None;
+        let own = self.executor.program.as_mut().and_then(Arc::get_mut);
+        if !own.map_or(Ok(false), |program| program.replace_source(source))? {
+            let Build::Ready(program) = self.executor.setup.build(source, self.suite)? else {
+                return Ok(false);
+            };
+            self.executor.take(program.into());
+        }
+        self.stored = Some(source.into());
+        Ok(true)
+    }
+
+    /// The function that the judge would call. `usual` settles a tie, where the judge tries each.
+    fn find_function(&mut self, source: &[u8], usual: &str) -> Result<Option<String>> {
+        let Setup { challenge, settings, .. } = self.executor.setup;
+        if let Some(name) = &challenge.spec().customs.function_name {
+            return Ok(Some(name.clone()));
+        }
+        let listed = match self.delivery {
+            Delivery::Sent => self.ask(&[(Verb::Source, source), (Verb::Inspect, b"")]),
+            Delivery::Stored => self.ask(&[(Verb::Inspect, b"")]),
+            Delivery::Cold => self.executor.list_functions(),
+        };
+        let mut names =
+            functions::likely(&listed?, settings.function.as_deref()).unwrap_or_default();
+        if names.len() > 1 {
+            names.retain(|name| challenge.spec().has_styles() && name == usual);
+        }
+        Ok(names.pop())
+    }
+
+    /// The warm runner's reply to the last of these requests.
+    fn ask(&mut self, asked: &[(Verb, &[u8])]) -> Result<Outcome> {
+        let limits = self.limits(Mode::Warm, LOADING_TIME);
+        let (program, worker) = self.executor.worker(Mode::Warm)?;
+        let request = |&(verb, payload): &(Verb, &[u8])| {
+            program.ask(verb, payload.into(), Vec::new(), &limits)
+        };
+        let requests = Vec::from_iter(asked.iter().map(request));
+        let outcome = worker.run_each(&requests).last().expect("there is a request")?;
+        self.executor.served *= usize::from(worker.has_runner);
+        Ok(outcome)
+    }
+
+    fn limits(&self, mode: Mode, time: Duration) -> Limits {
+        let limits = self.executor.limits(mode);
+        Limits { time: limits.time.min(time), ..limits }
+    }
+
+    /// A function is loaded once for all the cases.
+    fn run(
+        &mut self,
+        source: &[u8],
+        convention: &Convention,
+        cases: &[(&Case, Duration)],
+    ) -> Result<Option<Miss>> {
+        let (setup, mode) = (self.executor.setup, self.executor.mode(convention));
+        let (most, is_sent) = (self.limits(mode, Duration::MAX), self.delivery == Delivery::Sent);
+        let limits = |time: Duration| Limits { time: most.time.min(time), ..most };
+        let (program, worker) = self.executor.worker(mode)?;
+        let loading = limits(cases.first().map_or(LOADING_TIME, |&(_, time)| time));
+        let sending = is_sent.then(|| program.ask(Verb::Source, source.into(), vec![], &loading));
+        let mut first = Vec::from_iter(sending);
+        first.extend(opening(&setup, program, convention, mode, &loading));
+        let steps = first.len();
+        let request = |&(case, time): &(&Case, Duration)| {
+            convention.request(&setup, program, case, mode, &limits(time))
+        };
+        first.extend(cases.iter().take(BATCHES[0]).map(request));
+        let (second, rest) = (BATCHES[0], cases.len().min(BATCHES[0] + BATCHES[1]));
+        let later = cases.get(second..rest).into_iter().chain(cases[rest..].chunks(BATCHES[2]));
+        let later = later.map(|batch| Vec::from_iter(batch.iter().map(request)));
+
+        let miss_in = |step: usize, outcome: Outcome| -> Result<Option<Miss>> {
+            let Some(index) = step.checked_sub(steps) else {
+                let miss = if is_sent && step == 0 { Miss::Source } else { Miss::Function };
+                return Ok((!is_ready(&setup, &outcome)).then_some(miss));
+            };
+            let case = cases[index].0;
+            let output = || assess::output(&setup, convention, case, &outcome);
+            let rejection = assess::run(&setup, convention, case, &outcome)?;
+            Ok(rejection.map(|_| Miss::Case { index, output: output() }))
+        };
+        let (mut step, mut miss) = (0, None);
+        'batches: for batch in [first.clone()].into_iter().chain(later) {
+            for outcome in worker.run_each(&batch) {
+                miss = miss_in(step, outcome?)?;
+                if miss.is_some() {
+                    break 'batches;
+                }
+                step += 1;
+            }
+        }
+        self.executor.served *= usize::from(worker.has_runner);
+        if miss.is_none() && is_sent && !cases.is_empty() {
+            self.rehearsal = first;
+            self.rehearsal.iter_mut().for_each(|request| request.limits.time = most.time);
+        }
+        Ok(miss)
+    }
+}

@@ -1,0 +1,265 @@
+//! The search's [`Evaluator`]. It throws most candidates out with one run, on the few cases that
+//! have killed the most.
+
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use caddie_golf::shorten::{Candidate, Evaluation, Evaluator};
+use caddie_judge::challenge::{Case, Suite};
+use caddie_judge::judge::{Convention, Judge, Miss, Options, QuickJudge, Report, first_stop};
+
+use super::task::Task;
+
+/// A candidate may take this many times as long as the original on a case.
+const SLOWDOWN: u32 = 3;
+/// One that has passed before gets this much more, so that no hiccup takes a step back.
+const GRACE: Duration = Duration::from_millis(20);
+
+/// The first killers are the quickest of a sample of the suite, as many as run in this time.
+const SAMPLE: usize = 48;
+const SAMPLING_TIME: Duration = Duration::from_secs(1);
+const FIRST_KILLERS_TIME: Duration = Duration::from_millis(40);
+
+/// A time below this may be mostly a wait for the CPU, so it is the least of three runs.
+const NOISY_TIME: Duration = Duration::from_millis(30);
+
+/// How many killers count as the best.
+const BEST: usize = 4;
+
+/// How often one candidate may have its alphabet read off its output.
+const INFERENCES: usize = 8;
+
+struct Killer {
+    case: Case,
+    /// How long the original takes on it.
+    time: Duration,
+    runs: usize,
+    kills: usize,
+}
+
+impl Killer {
+    /// The seconds that it is likely to spend for one kill.
+    fn price(&self) -> f64 {
+        self.time.as_secs_f64() * (self.runs + 2) as f64 / (self.kills + 1) as f64
+    }
+}
+
+pub struct Filter<'a> {
+    task: &'a Task<'a>,
+    pub original: Candidate,
+    judge: Judge<'a>,
+    /// The original's convention, and a judge that runs nothing else.
+    convention: Convention,
+    reference: QuickJudge<'a>,
+    /// One for each job.
+    threads: Vec<QuickJudge<'a>>,
+    killers: Vec<Killer>,
+    tried: usize,
+}
+
+impl<'a> Filter<'a> {
+    pub fn new(
+        task: &'a Task<'a>,
+        judge: Judge<'a>,
+        convention: Convention,
+        suite: &'a Suite<'a>,
+    ) -> Result<Self> {
+        let original = Candidate {
+            source: judge.code.clone(),
+            alphabet: judge.alphabet.clone(),
+            keeps_newline: convention.keeps_newline,
+        };
+        let Options { cold, jobs, .. } = *task.options;
+        let reference = QuickJudge::new(judge.setup, suite, &original.source, &convention, cold)?;
+        let threads = (0..jobs).map(|_| reference.for_another_thread(cold)).collect();
+        let killers = Vec::new();
+        let mut filter =
+            Self { task, original, judge, convention, reference, threads, killers, tried: 0 };
+        let start = Instant::now();
+        let later = (suite.example_count()..suite.len()).step_by(suite.len().div_ceil(SAMPLE));
+        for index in (0..suite.example_count()).chain(later) {
+            if filter.killers.len() < BEST || start.elapsed() < SAMPLING_TIME {
+                filter.enlist(suite.case(index)?)?;
+            }
+        }
+        // The examples stay, however slow: they show the most of what a candidate must do.
+        let examples = suite.example_count().max(1).min(filter.killers.len());
+        filter.killers[examples..].sort_by_key(|killer| killer.time);
+        let mut total = Duration::ZERO;
+        let affordable = filter.killers[examples..].iter().take_while(|killer| {
+            total += killer.time;
+            total < FIRST_KILLERS_TIME
+        });
+        filter.killers.truncate(examples + affordable.count());
+        Ok(filter)
+    }
+
+    /// How long the original takes on a case, or `None` if it fails.
+    pub fn time_original(&mut self, case: &Case) -> Result<Option<Duration>> {
+        timed(&mut self.reference, &self.original, &self.convention, case, Duration::MAX)
+    }
+
+    /// Makes a case a killer. It is false if the original fails it too.
+    pub fn enlist(&mut self, case: Case) -> Result<bool> {
+        let Some(time) = self.time_original(&case)? else { return Ok(false) };
+        if self.killers.iter().all(|killer| killer.case != case) {
+            self.killers.push(Killer { case, time, runs: 0, kills: 0 });
+        }
+        Ok(true)
+    }
+
+    /// The cases that candidates meet first, in the order of [`Evaluation::Failed`].
+    pub fn killers(&self) -> impl Iterator<Item = &Case> {
+        self.killers.iter().map(|killer| &killer.case)
+    }
+
+    /// The convention of a candidate, but for its function's name, and each killer as it gets it.
+    pub fn inputs(&self, candidate: &Candidate) -> (Convention, Vec<Vec<u8>>) {
+        let convention = convention_of(candidate, &self.convention);
+        let inputs = self.killers().map(|case| convention.present(&self.judge.setup, case));
+        let inputs = inputs.collect();
+        (convention, inputs)
+    }
+
+    /// Allows for a right candidate that is slower than the original.
+    pub fn make_time_for(&mut self, candidate: &Candidate) -> Result<()> {
+        let convention = convention_of(candidate, &self.convention);
+        let mut times = Vec::new();
+        for (index, killer) in self.killers.iter().enumerate() {
+            let limit = self.task.deadline.saturating_duration_since(Instant::now()) / 4;
+            // The threads take turns, so that each imports what the candidate needs.
+            let turn = index % self.threads.len();
+            let time = timed(&mut self.threads[turn], candidate, &convention, &killer.case, limit)?;
+            let Some(time) = time else { return Ok(()) };
+            times.push(time);
+        }
+        for (killer, time) in self.killers.iter_mut().zip(times) {
+            killer.time = killer.time.max(time);
+        }
+        Ok(())
+    }
+
+    /// Whether a candidate passes a case on which the original takes `time`.
+    pub fn passes_case(
+        &mut self,
+        candidate: &Candidate,
+        case: &Case,
+        time: Duration,
+    ) -> Result<bool> {
+        let convention = convention_of(candidate, &self.convention);
+        let cases = [(case, time * SLOWDOWN + GRACE)];
+        Ok(self.threads[0].first_miss(&candidate.source, &convention, &cases)?.is_none())
+    }
+
+    /// The judge's full report on a candidate.
+    pub fn report(&mut self, candidate: &Candidate, options: &Options) -> Result<Report> {
+        self.judge.report(&candidate.source, &candidate.alphabet, options)
+    }
+
+    fn passes_first(&mut self, count: usize, candidate: &Candidate) -> Result<bool> {
+        let cases = with_limits(&self.killers[..count.min(self.killers.len())], GRACE);
+        let convention = convention_of(candidate, &self.convention);
+        self.threads[0].forget_function();
+        Ok(self.threads[0].first_miss(&candidate.source, &convention, &cases)?.is_none())
+    }
+}
+
+impl Evaluator for Filter<'_> {
+    fn size(&self, source: &[u8]) -> Option<usize> {
+        self.task.size(source)
+    }
+
+    fn evaluate(&mut self, candidates: &[Candidate]) -> Result<Vec<Evaluation>> {
+        self.killers.sort_by(|a, b| a.price().total_cmp(&b.price()));
+        let (task, convention) = (self.task, &self.convention);
+        let cases = with_limits(&self.killers, self.reference.slack());
+        let results = Mutex::new(Vec::new());
+        let stop = first_stop(&mut self.threads, 0..candidates.len(), 1, |judge, next| {
+            let at = next.start;
+            let evaluation = evaluate(task, judge, &candidates[at], convention, &cases)?;
+            let is_last = matches!(evaluation, Evaluation::Passed(_)) || task.is_interrupted();
+            results.lock().unwrap_or_else(PoisonError::into_inner).push((at, evaluation));
+            Ok(is_last.then_some((at, ())))
+        })?;
+        let mut results = results.into_inner().unwrap_or_else(PoisonError::into_inner);
+        results.sort_by_key(|(at, _)| *at);
+        results.truncate(stop.map_or(candidates.len(), |(at, ())| at + 1));
+        self.tried += results.len();
+        for (_, evaluation) in &results {
+            if let Evaluation::Failed(Some(index)) = *evaluation {
+                self.killers[..=index].iter_mut().for_each(|killer| killer.runs += 1);
+                self.killers[index].kills += 1;
+            }
+        }
+        Ok(results.into_iter().map(|(_, evaluation)| evaluation).collect())
+    }
+
+    fn tried(&self) -> usize {
+        self.tried
+    }
+
+    fn passes(&mut self, candidate: &Candidate) -> Result<bool> {
+        self.passes_first(usize::MAX, candidate)
+    }
+
+    fn passes_the_best(&mut self, candidate: &Candidate) -> Result<bool> {
+        self.passes_first(BEST, candidate)
+    }
+}
+
+fn convention_of(candidate: &Candidate, original: &Convention) -> Convention {
+    let alphabet = candidate.alphabet.clone();
+    Convention { alphabet, keeps_newline: candidate.keeps_newline, ..original.clone() }
+}
+
+fn with_limits(killers: &[Killer], slack: Duration) -> Vec<(&Case, Duration)> {
+    killers.iter().map(|killer| (&killer.case, killer.time * SLOWDOWN + slack)).collect()
+}
+
+/// How long a candidate takes on a case, or `None` if it fails.
+fn timed(
+    judge: &mut QuickJudge,
+    candidate: &Candidate,
+    convention: &Convention,
+    case: &Case,
+    limit: Duration,
+) -> Result<Option<Duration>> {
+    // Starting a runner or building the candidate is no part of its time.
+    judge.first_miss(&candidate.source, convention, &[])?;
+    let mut least = Duration::MAX;
+    for _ in 0..3 {
+        let start = Instant::now();
+        if judge.first_miss(&candidate.source, convention, &[(case, limit)])?.is_some() {
+            return Ok(None);
+        }
+        least = least.min(start.elapsed());
+        if least > NOISY_TIME {
+            break;
+        }
+    }
+    Ok(Some(least))
+}
+
+/// A candidate that prints the wrong characters is run again, with an alphabet that has them.
+fn evaluate(
+    task: &Task,
+    judge: &mut QuickJudge,
+    candidate: &Candidate,
+    original: &Convention,
+    cases: &[(&Case, Duration)],
+) -> Result<Evaluation> {
+    let mut own = convention_of(candidate, original);
+    let mut refuted = Vec::new();
+    while let Some(miss) = judge.first_miss(&candidate.source, &own, cases)? {
+        let Miss::Case { index, output } = miss else { return Ok(Evaluation::Failed(None)) };
+        let inferred = (task.frees_alphabet && refuted.len() < INFERENCES && !output.is_empty())
+            .then(|| task.challenge.infer_alphabet(cases[index].0, &output, &own.alphabet));
+        refuted.push(own.alphabet);
+        match inferred.flatten().filter(|alphabet| !refuted.contains(alphabet)) {
+            Some(alphabet) => own.alphabet = alphabet,
+            None => return Ok(Evaluation::Failed(Some(index))),
+        }
+    }
+    Ok(Evaluation::Passed(Candidate { alphabet: own.alphabet, ..candidate.clone() }))
+}
