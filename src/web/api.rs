@@ -86,7 +86,7 @@ struct Row<'a> {
 
 pub async fn board(visit: Visit, Query(Filter { language }): Query<Filter>) -> Response {
     let answer = visit.answer(move |arena, _| {
-        let board = arena.board();
+        let board = arena.board()?;
         let rankings =
             board.challenges.iter().flat_map(|it| board.ranking(it, language.as_deref()));
         let rows = rankings.map(|(rank, mark)| Row {

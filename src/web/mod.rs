@@ -1,6 +1,7 @@
 //! The web front end. A handler reads a request, calls the arena, and renders its result.
 
 mod api;
+mod connections;
 mod failure;
 mod guard;
 mod pages;

@@ -18,12 +18,12 @@ const LATEST: u32 = 8;
 const HISTORY: u32 = 1000;
 
 pub async fn home(visit: Visit) -> Response {
-    visit.page(|arena, frame| Ok(html::home(frame, &arena.board()))).await
+    visit.page(|arena, frame| Ok(html::home(frame, &*arena.board()?))).await
 }
 
 pub async fn board(visit: Visit, Query(Filter { language }): Query<Filter>) -> Response {
     visit
-        .page(move |arena, frame| Ok(html::board(frame, &arena.board(), language.as_deref())))
+        .page(move |arena, frame| Ok(html::board(frame, &*arena.board()?, language.as_deref())))
         .await
 }
 
@@ -42,8 +42,8 @@ pub async fn challenge(visit: Visit, Path(name): Path<String>) -> Response {
         Ok(html::challenge(
             frame,
             hole,
-            &arena.board(),
-            &arena.languages(),
+            &*arena.board()?,
+            &arena.languages()?,
             &own,
             feedback.as_ref(),
         ))

@@ -6,12 +6,11 @@ use anyhow::{Context, Result};
 use axum::extract::DefaultBodyLimit;
 use axum::http::header::CONTENT_TYPE;
 use axum::routing::{get, post};
-use axum::serve::ListenerExt;
 use axum::{Router, middleware};
 use caddie_lang::text;
 
 use super::visit::Site;
-use super::{api, guard, pages};
+use super::{api, connections, guard, pages};
 use crate::contest::live::Arena;
 use crate::render::html::STYLE;
 
@@ -52,11 +51,12 @@ impl Server {
 
     /// Serves until the process is ended, which is safe at any moment.
     pub fn run(self) -> Result<()> {
+        let most = self.arena.most_connections();
         let site = Site::new(self.arena.start(), self.address.port());
         let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
         let serving = runtime.block_on(async {
             let listener = tokio::net::TcpListener::from_std(self.listener)?;
-            axum::serve(listener.tap_io(|stream| _ = stream.set_nodelay(true)), routes(site)).await
+            connections::serve(listener, routes(site), most).await
         });
         serving.context("the server has stopped")
     }

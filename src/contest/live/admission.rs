@@ -52,8 +52,9 @@ pub fn check(draft: Draft, author: &str, contest: &Contest, host: &Host) -> Resu
 fn entry(draft: Draft, author: &str, hole: &Hole, host: &Host) -> Result<Entry> {
     let Draft { source, flags, chars, .. } = draft;
     let language = host.languages.named(&draft.language)?;
-    let absent = || format!("{} is not installed on this server", language.title);
-    host.runtime(language).ok().with_context(absent)?;
+    // Where that cannot be told just now, the judge finds out later.
+    let is_installed = host.is_installed(language).unwrap_or(true);
+    ensure!(is_installed, "{} is not installed on this server", language.title);
     ensure!(
         flags.join(" ").len() <= MOST_FLAG_BYTES && !flags.concat().contains('\0'),
         "flags take at most {MOST_FLAG_BYTES} bytes, and hold no NUL"

@@ -19,7 +19,7 @@ use super::edition::Edition;
 use super::queue::{self, Queue, Turn};
 use super::refusal::{Refusal, refuse};
 use super::store::Store;
-use super::submissions::{ACCEPTED, NOT_JUDGED, Ruling, Submission};
+use super::submissions::{NOT_JUDGED, Ruling, Submission};
 use crate::contest::board::{Board, Mark};
 use crate::contest::feedback::Feedback;
 use crate::contest::folder::Contest;
@@ -28,7 +28,7 @@ use crate::contest::rules;
 use crate::contest::schedule::{Moment, Phase};
 use crate::contest::standing::Standing;
 
-/// How soon a change by the host, or of the phase, is noticed.
+/// How soon a change by the host, or a retry that is due, is noticed.
 const TICK: Duration = Duration::from_millis(100);
 
 /// How many practice runs may go on at once.
@@ -38,13 +38,14 @@ pub struct Arena {
     host: Host,
     root: PathBuf,
     judges: usize,
-    /// Held for every write. Pages never wait for it: they use the two fields after it.
+    /// Held for every write. Pages never wait for it: they use the three fields after it.
     state: Mutex<State>,
     reader: Mutex<Store>,
-    published: Mutex<(Arc<Contest>, Arc<Board>)>,
+    contest: Mutex<Arc<Contest>>,
+    last_board: Mutex<Option<KeptBoard>>,
     has_work: Condvar,
-    /// The names of the languages that are installed. Finding them all takes seconds.
-    installed: OnceLock<HashSet<String>>,
+    /// Whether each language of the table is installed. Finding that out takes seconds.
+    installed: OnceLock<Vec<bool>>,
     /// Who has a practice run going. Visitors without an invitation share one place.
     practising: Mutex<HashSet<Option<String>>>,
     /// Tells the host of a trouble.
@@ -56,9 +57,18 @@ struct State {
     store: Store,
     edition: Arc<Edition>,
     queue: Queue,
-    /// The folder is read again when this changes, and the board is made again when that does.
+    /// The folder is read again when this changes.
     edition_stamp: EditionStamp,
-    board_stamp: Option<(i64, Phase)>,
+    /// The store's data version, which changes with each of the host's commands.
+    store_version: i64,
+}
+
+/// A board, with all that it was made from.
+struct KeptBoard {
+    board: Arc<Board>,
+    contest: Arc<Contest>,
+    phase: Phase,
+    changes: i64,
 }
 
 /// How often the host has asked for a rejudging, and when the rules were saved.
@@ -100,14 +110,15 @@ impl Arena {
         let edition = Arc::new(Edition::read(root, &host.languages, &store, &warn)?);
         queue::restart(&store)?;
         let state =
-            State { store, edition, queue: Queue::default(), edition_stamp, board_stamp: None };
+            State { store, edition, queue: Queue::default(), edition_stamp, store_version: 0 };
         Ok(Self {
             host,
             root: root.into(),
             // With two, one entrant never has them all.
             judges: jobs.map_or_else(|| Options::new(None, None).jobs.max(2), usize::from),
             reader: Store::create(root)?.into(),
-            published: state.publication()?.into(),
+            contest: state.edition.contest.clone().into(),
+            last_board: Mutex::default(),
             state: state.into(),
             has_work: Condvar::new(),
             installed: OnceLock::new(),
@@ -133,16 +144,41 @@ impl Arena {
             });
         }
         let early = arena.clone();
-        thread::spawn(move || early.languages().len());
+        thread::spawn(move || drop(early.languages()));
         arena
     }
 
     pub fn contest(&self) -> Arc<Contest> {
-        lock(&self.published).0.clone()
+        lock(&self.contest).clone()
     }
 
-    pub fn board(&self) -> Arc<Board> {
-        lock(&self.published).1.clone()
+    /// The board as anyone may see it now. It is made when it is asked for, so a verdict costs the
+    /// same however many entries it holds, and whoever sees a verdict finds it on the board.
+    pub fn board(&self) -> Result<Arc<Board>> {
+        let mut last = lock(&self.last_board);
+        let contest = self.contest();
+        let phase = contest.phase();
+        let changes = self.store().board_changes()?;
+        if let Some(kept) = &*last
+            && Arc::ptr_eq(&kept.contest, &contest)
+            && kept.phase == phase
+            && kept.changes == changes
+        {
+            return Ok(kept.board.clone());
+        }
+        let freeze = contest.rules.schedule.freeze.filter(|_| phase != Phase::Over);
+        let cutoff = freeze.unwrap_or(Moment(i64::MAX));
+        let mut marks = self.store().marks()?;
+        marks.retain(|mark| mark.submitted.is_some_and(|(time, _)| time < cutoff));
+        let challenges = contest.open_holes().iter().map(Hole::title).collect();
+        let board = Arc::new(Board::new(contest.rules.count, challenges, marks));
+        *last = Some(KeptBoard { board: board.clone(), contest, phase, changes });
+        Ok(board)
+    }
+
+    /// How many connections the server may have open, and still leave descriptors for judging.
+    pub fn most_connections(&self) -> usize {
+        (self.host.descriptor_limit / 2).min(u32::MAX.into()) as usize
     }
 
     pub fn store(&self) -> MutexGuard<'_, Store> {
@@ -150,14 +186,16 @@ impl Arena {
     }
 
     /// The languages that are both installed and allowed.
-    pub fn languages(&self) -> Vec<&Language> {
-        let installed = self.installed.get_or_init(|| {
-            let all = self.host.languages.all().iter();
-            all.filter(|it| self.host.runtime(it).is_ok()).map(|it| it.name.clone()).collect()
-        });
+    pub fn languages(&self) -> Result<Vec<&Language>> {
+        let all = self.host.languages.all();
+        if self.installed.get().is_none() {
+            let found = all.iter().map(|language| self.host.is_installed(language));
+            _ = self.installed.set(found.collect::<Result<_>>()?);
+        }
         let contest = self.contest();
-        let is_offered = |it: &&Language| installed.contains(&it.name) && contest.rules.allows(it);
-        self.host.languages.all().iter().filter(is_offered).collect()
+        let installed = all.iter().zip(self.installed.wait()).filter(|(_, is_there)| **is_there);
+        let installed = installed.map(|(language, _)| language);
+        Ok(installed.filter(|language| contest.rules.allows(language)).collect())
     }
 
     /// Gives the submission's number once it is on the disk.
@@ -209,27 +247,25 @@ impl Arena {
         self.refresh(&mut lock(&self.state))
     }
 
-    /// Takes in what the host has changed, and the passing of time.
+    /// Takes in what the host has changed, and the retries that are due.
     fn refresh(&self, state: &mut State) -> Result<()> {
         let stamp = edition_stamp(&self.root, &state.store)?;
-        if std::mem::replace(&mut state.edition_stamp, stamp) != stamp {
+        let is_stale = std::mem::replace(&mut state.edition_stamp, stamp) != stamp;
+        if is_stale {
             match Edition::read(&self.root, &self.host.languages, &state.store, &self.warn) {
-                Ok(edition) => (state.edition, state.board_stamp) = (edition.into(), None),
+                Ok(edition) => state.edition = edition.into(),
                 Err(error) => (self.warn)(&format!("{error:#}\n  the contest goes on as it was")),
             }
+            *lock(&self.contest) = state.edition.contest.clone();
         }
-        let stamp = Some((state.store.data_version()?, state.edition.contest.phase()));
-        if state.board_stamp != stamp {
-            self.publish(state)?;
-            state.board_stamp = stamp;
+        let version = state.store.data_version()?;
+        let has_changed = std::mem::replace(&mut state.store_version, version) != version;
+        if has_changed {
+            state.queue.reread();
+        }
+        if state.queue.release_retries() || is_stale || has_changed {
             self.has_work.notify_all();
         }
-        Ok(())
-    }
-
-    fn publish(&self, state: &State) -> Result<()> {
-        let publication = state.publication()?;
-        *lock(&self.published) = publication;
         Ok(())
     }
 
@@ -243,10 +279,22 @@ impl Arena {
         drop(state);
         let start = Instant::now();
         let result = self.judge(&turn);
-        lock(&self.state).queue.finish(turn, start.elapsed());
-        result
+        let queue = &mut lock(&self.state).queue;
+        match result {
+            Ok(()) => queue.forget_failures(&turn),
+            Err(error) if queue.retry_later(&turn) => {
+                (self.warn)(&format!(
+                    "submission {}: {error:#}\n  it will be tried again",
+                    turn.id
+                ));
+            }
+            Err(_) => {}
+        }
+        queue.finish(turn, start.elapsed());
+        Ok(())
     }
 
+    /// Stores a verdict, or else that there is none. That, and a failure to store, is an error.
     fn judge(&self, turn: &Turn) -> Result<()> {
         let mut state = lock(&self.state);
         // A rejudging must see the cases that it was asked for.
@@ -259,24 +307,16 @@ impl Arena {
 
         let jobs = if turn.is_alone { self.judges } else { 1 };
         let ruling = without_panic(|| self.rule(&edition.contest, &old.challenge, entry, jobs));
-        let ruling = ruling.unwrap_or_else(|error| {
-            (self.warn)(&format!("submission {}: {error:#}", turn.id));
-            let reason = format!("{error:#}").lines().next().map(Into::into);
-            Ruling {
-                verdict: NOT_JUDGED,
-                reason,
-                mark: old.mark.clone(),
-                feedback: Feedback::default(),
+        let record = |ruling| lock(&self.state).store.record(turn.id, turn.asked, &ruling);
+        match ruling {
+            Ok(ruling) => record(ruling),
+            Err(error) => {
+                let reason = format!("{error:#}").lines().next().map(Into::into);
+                let feedback = Feedback::default();
+                record(Ruling { verdict: NOT_JUDGED, reason, mark: old.mark, feedback })?;
+                Err(error)
             }
-        });
-        let state = lock(&self.state);
-        // Whoever sees the verdict must find the board changed already.
-        let change = state.store.connection.unchecked_transaction()?;
-        state.store.record(turn.id, turn.asked, &ruling)?;
-        if old.is_ranked() || ruling.verdict == ACCEPTED {
-            self.publish(&state)?;
         }
-        Ok(change.commit()?)
     }
 
     fn rule(
@@ -297,19 +337,6 @@ impl Arena {
             mark: Mark::of(challenge, &standing),
             feedback: hole.public().map(|it| Feedback::of(report, it)).unwrap_or_default(),
         })
-    }
-}
-
-impl State {
-    /// The contest and its board, as anyone may see them now.
-    fn publication(&self) -> Result<(Arc<Contest>, Arc<Board>)> {
-        let contest = &self.edition.contest;
-        let challenges = contest.open_holes().iter().map(Hole::title).collect();
-        let (mut marks, phase) = (self.store.marks()?, contest.phase());
-        let cutoff = contest.rules.schedule.freeze.filter(|_| phase != Phase::Over);
-        let cutoff = cutoff.unwrap_or(Moment(i64::MAX));
-        marks.retain(|mark| mark.submitted.is_some_and(|(time, _)| time < cutoff));
-        Ok((contest.clone(), Board::new(contest.rules.count, challenges, marks).into()))
     }
 }
 

@@ -14,7 +14,7 @@ const FOLDER: &str = ".caddie";
 const FILE: &str = "contest.db";
 
 /// Each takes the store from the version that is its index to the next.
-const MIGRATIONS: [&str; 1] = [include_str!("schema-1.sql")];
+const MIGRATIONS: [&str; 2] = [include_str!("schema-1.sql"), include_str!("schema-2.sql")];
 
 pub struct Store {
     pub(super) connection: Connection,

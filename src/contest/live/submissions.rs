@@ -10,7 +10,7 @@ use crate::contest::board::Mark;
 use crate::contest::feedback::Feedback;
 use crate::contest::schedule::Moment;
 
-pub const ACCEPTED: &str = "accepted";
+const ACCEPTED: &str = "accepted";
 /// Stands for the verdict where caddie itself failed.
 pub const NOT_JUDGED: &str = "not-judged";
 
@@ -183,6 +183,11 @@ impl Store {
         let queued = change.execute(queue, [challenge])?;
         change.commit()?;
         Ok(queued)
+    }
+
+    /// A number that changes whenever [`Self::marks`] does.
+    pub(super) fn board_changes(&self) -> Result<i64> {
+        Ok(self.connection.query_row("SELECT board_changes FROM contest", [], |row| row.get(0))?)
     }
 
     pub(super) fn rejudgings(&self) -> Result<i64> {

@@ -18,19 +18,26 @@ const MEMORY: u64 = 2048 * MIB;
 const MESSAGE_LINES: usize = 8;
 const MESSAGE_COLUMNS: usize = 200;
 
-/// A value that is made when it is first needed. A failure to make it is kept too.
-pub struct Lazy<T>(OnceLock<Result<T, String>>);
+/// A value that is made when it is first needed. A failure may pass, as a full disk does, so it is
+/// not kept.
+pub struct Lazy<T> {
+    value: OnceLock<T>,
+    making: Mutex<()>,
+}
 
 impl<T> Default for Lazy<T> {
     fn default() -> Self {
-        Self(OnceLock::new())
+        Self { value: OnceLock::new(), making: Mutex::default() }
     }
 }
 
 impl<T> Lazy<T> {
     fn get(&self, make: impl FnOnce() -> Result<T>) -> Result<&T> {
-        let made = self.0.get_or_init(|| make().map_err(|error| format!("{error:#}")));
-        made.as_ref().map_err(|message| anyhow!("{message}"))
+        let _making = self.making.lock();
+        match self.value.get() {
+            Some(value) => Ok(value),
+            None => make().map(|value| self.value.get_or_init(|| value)),
+        }
     }
 }
 

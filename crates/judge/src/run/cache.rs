@@ -65,7 +65,8 @@ impl Slot {
         }
         // These are the runtime, and folders that an upgrade changes.
         for runtime in host.runtime(language).iter() {
-            runtime.readable.iter().for_each(|path| self.add_stamp(path));
+            let installed = runtime.readable.iter().filter(|path| !path.starts_with("/proc"));
+            installed.for_each(|path| self.add_stamp(path));
         }
     }
 

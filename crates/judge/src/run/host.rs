@@ -9,8 +9,8 @@ use anyhow::Result;
 use caddie_lang::table::{Language, Languages};
 
 use super::runtime::Runtime;
-use super::sandbox;
 use super::workspace::Workspace;
+use super::{resources, sandbox};
 
 /// A language's name and commands. Its variants share the name.
 type RuntimeKey = (String, Vec<String>);
@@ -20,12 +20,15 @@ pub struct Host {
     pub(super) workspace: Arc<Workspace>,
     /// Whether to confine submissions as far as the system can.
     pub(super) confines: bool,
+    /// How many files this process may have open at once.
+    pub descriptor_limit: u64,
     runtimes: Mutex<HashMap<RuntimeKey, Arc<Runtime>>>,
 }
 
 impl Host {
     pub fn new(confines: bool) -> Result<Self> {
         Ok(Self {
+            descriptor_limit: resources::raise_descriptor_limit()?,
             languages: Languages::load()?,
             workspace: Arc::new(Workspace::new()?),
             confines,
@@ -61,6 +64,14 @@ impl Host {
     /// The language as a site runs it, if it has such a variant and that is installed.
     pub fn variant<'a>(&self, language: &'a Language, site: &str) -> &'a Language {
         language.variants.get(site).filter(|it| self.runtime(it).is_ok()).unwrap_or(language)
+    }
+
+    /// An error if this machine is too short of descriptors, processes or memory to find out.
+    pub fn is_installed(&self, language: &Language) -> Result<bool> {
+        match self.runtime(language) {
+            Err(error) if error.is::<std::io::Error>() => Err(error),
+            found => Ok(found.is_ok()),
+        }
     }
 
     /// The language's runtime, which is looked for once.

@@ -17,6 +17,7 @@ mod joined;
 mod kept_build;
 mod program;
 mod protocol;
+mod resources;
 mod runtime;
 mod sandbox;
 mod seconds;

@@ -3,18 +3,16 @@
 use std::env;
 use std::ffi::OsStr;
 use std::fs;
-use std::io::Read;
+use std::io::{self, Read};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
-use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use caddie_lang::files::{self, MIB};
 use caddie_lang::table::{Language, Languages};
 use regex::bytes::Regex;
-
-use super::protocol::Outcome;
 
 /// The parts of an installation that a submission may read. Others, such as `share`, are
 /// left out because under `~/.local` they hold the user's own data.
@@ -31,8 +29,8 @@ pub struct Runtime {
     prefixes: Vec<PathBuf>,
     /// What the sandbox must let a submission read for it to work.
     pub readable: Vec<PathBuf>,
-    /// Its compiler's run on the language's sample, if that was tried and failed.
-    pub failed_sample: OnceLock<Option<Outcome>>,
+    /// Whether its compiler has built the language's sample.
+    pub has_built_sample: AtomicBool,
 }
 
 impl Runtime {
@@ -62,11 +60,23 @@ impl Runtime {
         });
         let elsewhere =
             language.search.iter().flat_map(|pattern| expand(pattern).into_iter().rev());
-        let mut candidates =
-            beside.chain(language.commands.iter().flat_map(on_path)).chain(elsewhere);
-        candidates.find_map(|candidate| Self::behind(&candidate, language)).with_context(|| {
-            format!("{} is not installed\n  to get it: {}", language.title, language.remedy())
-        })
+        let candidates = beside.chain(language.commands.iter().flat_map(on_path)).chain(elsewhere);
+        for candidate in candidates {
+            let located = match &language.locate[..] {
+                [] => None,
+                locate => match ask(&candidate, locate) {
+                    Err(error) if is_shortage(&error) => {
+                        return Err(error).context(format!("cannot look for {}", language.title));
+                    }
+                    Ok(output) if output.status.success() => Some(output),
+                    _ => continue,
+                },
+            };
+            if let Some(runtime) = Self::behind(&candidate, located, language) {
+                return Ok(runtime);
+            }
+        }
+        bail!("{} is not installed\n  to get it: {}", language.title, language.remedy())
     }
 
     pub fn bin(&self) -> &Path {
@@ -80,19 +90,11 @@ impl Runtime {
         own + "/usr/local/bin:/usr/bin:/bin"
     }
 
-    /// Asks a candidate where it really is. A shim that leads nowhere gives `None`.
-    fn behind(candidate: &Path, language: &Language) -> Option<Self> {
+    /// Where a candidate really is, given its answer to `locate` if the language has that. A shim
+    /// that leads nowhere gives `None`.
+    fn behind(candidate: &Path, located: Option<Output>, language: &Language) -> Option<Self> {
         let mut prefixes = Vec::new();
-        let executable = if language.locate.is_empty() {
-            // A stand-in that cannot be asked is passed over for the next on the PATH.
-            let real = fs::canonicalize(candidate).ok()?;
-            let is_shim = candidate.parent()?.ends_with("shims")
-                || real.ends_with("ccache")
-                || real.ends_with("sccache");
-            (!is_shim).then(|| std::path::absolute(candidate).ok())??
-        } else {
-            let output =
-                ask(candidate, &language.locate).filter(|output| output.status.success())?;
+        let executable = if let Some(output) = located {
             let both = [&output.stdout[..], &output.stderr].concat();
             let answer = match &language.locate_pattern {
                 Some(pattern) => pattern.first_group(&both)?,
@@ -105,14 +107,27 @@ impl Runtime {
             let first = paths.next()?;
             prefixes.extend(paths);
             if first.is_dir() { first.join("bin").join(candidate.file_name()?) } else { first }
+        } else {
+            // A stand-in that cannot be asked is passed over for the next on the PATH.
+            let real = fs::canonicalize(candidate).ok()?;
+            let is_shim = candidate.parent()?.ends_with("shims")
+                || real.ends_with("ccache")
+                || real.ends_with("sccache");
+            (!is_shim).then(|| std::path::absolute(candidate).ok())??
         };
         let real = fs::canonicalize(&executable).ok()?;
         prefixes.extend(prefixes_of(&executable));
         // A script's interpreter, as in a virtual environment, need not be the one on the PATH.
         let borrowed = interpreter_of(&real).map(|it| prefixes_of(&it)).unwrap_or_default();
         let (real_folder, readable) = (real.parent()?.into(), vec![executable.clone()]);
-        let (base, failed_sample) = Default::default();
-        let mut runtime = Self { executable, real_folder, base, prefixes, readable, failed_sample };
+        let mut runtime = Self {
+            executable,
+            real_folder,
+            base: None,
+            prefixes,
+            readable,
+            has_built_sample: false.into(),
+        };
         let prefixes = runtime.prefixes.iter().chain(&borrowed);
         let installed = prefixes.flat_map(|it| INSTALLED.map(|part| it.join(part)));
         runtime.readable.extend(installed.chain(runtime.matching(&language.reads)));
@@ -128,7 +143,7 @@ impl Runtime {
             let lines = content.split(|&byte| byte == b'\n').filter(|it| is_telling.is_match(it));
             [path.file_name()?.as_bytes()].into_iter().chain(lines).collect::<Vec<_>>().join(&b' ')
         } else {
-            let output = ask(&self.executable, &language.version)?;
+            let output = ask(&self.executable, &language.version).ok()?;
             [output.stdout, output.stderr].concat()
         };
         let number = Regex::new(r"[0-9]+(\.[0-9]+){1,2}").ok()?.find(&text)?;
@@ -172,8 +187,13 @@ fn interpreter_of(script: &Path) -> Option<PathBuf> {
 }
 
 /// Runs the user's own runtime in the user's own environment, which a shim needs.
-fn ask(program: &Path, arguments: &[String]) -> Option<Output> {
-    Command::new(program).args(arguments).stdin(Stdio::null()).output().ok()
+fn ask(program: &Path, arguments: &[String]) -> io::Result<Output> {
+    Command::new(program).args(arguments).stdin(Stdio::null()).output()
+}
+
+/// Whether a process could not start for want of descriptors, processes or memory.
+fn is_shortage(error: &io::Error) -> bool {
+    matches!(error.raw_os_error(), Some(libc::EMFILE | libc::ENFILE | libc::EAGAIN | libc::ENOMEM))
 }
 
 /// The paths that match a pattern, which may start with `~` or `$VARIABLE`.

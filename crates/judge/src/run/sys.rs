@@ -36,6 +36,9 @@ pub struct Confinement {
     /// A Landlock ruleset.
     #[cfg(target_os = "linux")]
     pub ruleset: Option<std::os::fd::OwnedFd>,
+    /// Paths below `/proc/self`, which the child adds to that ruleset as readable.
+    #[cfg(target_os = "linux")]
+    pub own_files: Vec<CString>,
     /// A seccomp filter, or nothing.
     #[cfg(target_os = "linux")]
     pub filter: seccompiler::BpfProgram,
@@ -54,11 +57,32 @@ impl Confinement {
                 step.k = if step.k == OWN_PID { pid } else { pid.wrapping_neg() };
             }
         }
-        // SAFETY: the call takes only numbers.
-        let restrict =
-            |ruleset: RawFd| unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset, 0) };
+        let restrict = |ruleset: RawFd| {
+            self.own_files.iter().for_each(|path| allow_reading(ruleset, path));
+            // SAFETY: the call takes only numbers.
+            unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset, 0) }
+        };
         self.ruleset.as_ref().is_none_or(|ruleset| restrict(ruleset.as_raw_fd()) == 0)
             && (filter.is_empty() || seccompiler::apply_filter(filter).is_ok())
+    }
+}
+
+/// Lets a Landlock ruleset read the files at or below `path`. The `landlock` crate would allocate.
+///
+/// The path stays open, also after `exec`. A rule holds for one inode, and `/proc` may make a new
+/// inode for a path that nobody has open.
+#[cfg(target_os = "linux")]
+fn allow_reading(ruleset: RawFd, path: &std::ffi::CStr) {
+    const RULE_PATH_BENEATH: c_int = 1;
+    /// `struct landlock_path_beneath_attr`
+    #[repr(C, packed)]
+    struct PathBeneath(u64, RawFd);
+    // SAFETY: both calls are async-signal-safe, and both pointers outlive them. If the path cannot
+    // be opened, the kernel refuses the rule, and the path stays unreadable.
+    unsafe {
+        let opened = libc::open(path.as_ptr(), libc::O_PATH);
+        let rule = PathBeneath(landlock::AccessFs::ReadFile as u64, opened);
+        libc::syscall(libc::SYS_landlock_add_rule, ruleset, RULE_PATH_BENEATH, &raw const rule, 0);
     }
 }
 

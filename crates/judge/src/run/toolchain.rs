@@ -5,6 +5,7 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
@@ -15,6 +16,7 @@ use tempfile::TempDir;
 
 use super::host::Host;
 use super::protocol::{Action, Ending, Limits, Outcome, Request, Setup};
+use super::resources::scarce_room;
 use super::runtime::Runtime;
 use super::worker::Worker;
 use super::workspace::Workspace;
@@ -119,18 +121,24 @@ impl Toolchain {
     /// An error if the compiler fails on the language's own sample too, so no source is to blame.
     pub fn ensure_sound(&self) -> Result<()> {
         let Self { runtime, workspace, confines, language, .. } = self;
-        let complaint = || -> Result<Option<Outcome>> {
-            let Some(sample) = language.sample()? else { return Ok(None) };
-            let (runtime, workspace) = (runtime.clone(), workspace.clone());
-            Self::with(runtime, workspace, *confines, language, sample.as_bytes(), &[])?
-                .compile_program()
+        // A disk that had room for the sample may have filled since.
+        if runtime.has_built_sample.load(Relaxed) && scarce_room(&workspace.root).is_none() {
+            return Ok(());
+        }
+        let Some(sample) = language.sample()? else { return Ok(()) };
+        let sample = Self::with(
+            runtime.clone(),
+            workspace.clone(),
+            *confines,
+            language,
+            sample.as_bytes(),
+            &[],
+        )?;
+        let Some(Outcome { stdout, stderr, .. }) = sample.compile_program()? else {
+            runtime.has_built_sample.store(true, Relaxed);
+            return Ok(());
         };
-        let failure = match runtime.failed_sample.get() {
-            Some(known) => known,
-            None => complaint().map(|it| runtime.failed_sample.get_or_init(|| it))?,
-        };
-        let Some(Outcome { stdout, stderr, .. }) = failure else { return Ok(()) };
-        let message = String::from_utf8_lossy(&[&stdout[..], stderr].concat()).into_owned();
+        let message = String::from_utf8_lossy(&[stdout, stderr].concat()).into_owned();
         let lines = message.lines().take(4).map(|line| format!("\n  {}", text::escape(line)));
         Err(anyhow!(
             "{} cannot build even the simplest program in {}{}",

@@ -7,6 +7,7 @@ use landlock::{
 };
 use rustix::thread::{CapabilitySet, CapabilitySets};
 
+use super::processes::Readable;
 use super::{filter, signals};
 use crate::run::protocol::Setup;
 use crate::run::sys::Confinement;
@@ -70,8 +71,9 @@ fn has_landlock(version: ABI) -> bool {
     ruleset.and_then(|it| if version == NEWEST { it.scope(Scope::Signal) } else { Ok(it) }).is_ok()
 }
 
-/// Confines this process as far as the system can, and gives what its children are to enter.
-pub fn enter(setup: &Setup) -> Result<Confinement> {
+/// Gives `confinement` a new Landlock ruleset.
+fn set_rules(confinement: &mut Confinement, setup: &Setup) -> Result<()> {
+    let Readable { shared, own } = Readable::new(&setup.readable);
     let read = AccessFs::from_read(NEWEST);
     let write = AccessFs::from_all(NEWEST)
         & !(AccessFs::MakeChar | AccessFs::MakeBlock | AccessFs::MakeSock);
@@ -80,8 +82,22 @@ pub fn enter(setup: &Setup) -> Result<Confinement> {
         .scope(Scope::from_all(NEWEST))?
         .create()?
         .add_rules(path_beneath_rules(SYSTEM, read))?
-        .add_rules(path_beneath_rules(&setup.readable, read))?
+        .add_rules(path_beneath_rules(shared, read))?
         .add_rules(path_beneath_rules([&*setup.scratch, "/dev/null".as_ref()], write))?;
+    confinement.ruleset = ruleset.into();
+    confinement.own_files = own;
+    Ok(())
+}
+
+/// Makes ready for the next child. One that adds rules of its own must not leave them to the next.
+pub fn renew(confinement: &mut Confinement, setup: &Setup) -> Result<()> {
+    if confinement.own_files.is_empty() { Ok(()) } else { set_rules(confinement, setup) }
+}
+
+/// Confines this process as far as the system can, and gives what its children are to enter.
+pub fn enter(setup: &Setup) -> Result<Confinement> {
+    let mut confinement = Confinement::default();
+    set_rules(&mut confinement, setup)?;
 
     // With no new privileges, not even root gets its capabilities back from `exec`.
     rustix::thread::set_no_new_privs(true)?;
@@ -90,7 +106,6 @@ pub fn enter(setup: &Setup) -> Result<Confinement> {
         None,
         CapabilitySets { effective: none, permitted: none, inheritable: none },
     )?;
-    let mut confinement = Confinement { ruleset: ruleset.into(), ..Confinement::default() };
     if filter::is_available() {
         filter::install(has_landlock(ABI::V3))?;
         if !has_landlock(NEWEST) {

@@ -10,10 +10,12 @@ mod filter;
 #[cfg(target_os = "linux")]
 mod linux;
 #[cfg(target_os = "linux")]
+mod processes;
+#[cfg(target_os = "linux")]
 mod signals;
 
 #[cfg(target_os = "linux")]
-pub use linux::{SYSTEM, enter, shortcoming};
+pub use linux::{SYSTEM, enter, renew, shortcoming};
 
 #[cfg(not(target_os = "linux"))]
 pub const SYSTEM: &[&str] = &[];
@@ -28,4 +30,9 @@ pub fn shortcoming() -> Option<&'static str> {
 #[cfg(not(target_os = "linux"))]
 pub fn enter(_: &super::protocol::Setup) -> anyhow::Result<super::sys::Confinement> {
     Ok(Default::default())
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn renew(_: &mut super::sys::Confinement, _: &super::protocol::Setup) -> anyhow::Result<()> {
+    Ok(())
 }

@@ -13,10 +13,10 @@ use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 use super::stdin::StdinFile;
 use super::tree::{ProcessTree, adopt_orphans};
 use crate::run::protocol::{Request, Setup};
+use crate::run::resources::FILE_SIZE_LIMIT;
 use crate::run::sandbox;
 use crate::run::sys::{CStrings, Confinement, Launch};
 
-const FILE_SIZE_LIMIT: u64 = 256 * MIB;
 /// Memory is measured, not capped, because runtimes reserve far more than they use. This
 /// much above the limit, a cap protects the machine in case measuring falls behind.
 const MEMORY_BACKSTOP: u64 = 4096 * MIB;
@@ -44,6 +44,11 @@ impl Launcher {
         let confinement = setup.sandbox.then(|| sandbox::enter(&setup)).transpose();
         let confinement = confinement.context("cannot set up the sandbox")?.unwrap_or_default();
         Ok(Self { setup, confinement, child_signals, stdin })
+    }
+
+    /// To be called before each [`Self::spawn`].
+    pub fn renew_sandbox(&mut self) -> Result<()> {
+        sandbox::renew(&mut self.confinement, &self.setup)
     }
 
     pub fn spawn(

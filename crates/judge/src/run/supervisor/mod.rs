@@ -21,7 +21,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::protocol::{self, Action, Ending, Outcome, Outcomes, Reply, Request, Setup};
-use super::{sys, workspace};
+use super::{resources, sys, workspace};
 use child::Child;
 use launcher::Launcher;
 
@@ -82,6 +82,7 @@ impl Supervisor {
         }
         let mut child = match (&request.action, old_runner) {
             (Action::Run(command) | Action::Start(command), _) => {
+                self.launcher.renew_sandbox()?;
                 Child::start(&self.launcher, command, request)?
             }
             (Action::Ask { verb, payload }, Some(mut runner)) => {
@@ -92,6 +93,7 @@ impl Supervisor {
             (Action::Ask { .. }, None) => return Ok(Outcome::silent(Ending::Replied(Reply::Cold))),
         };
         let outcome = child.watch(&self.launcher, &request.limits)?;
+        resources::require_room(&outcome)?;
         if matches!(&outcome.ending, Ending::Replied(reply) if *reply != Reply::Cold) {
             self.runner = Some(child);
         }
