@@ -1,7 +1,7 @@
 //! An entry, packed.
 
 use anyhow::{Context, Result};
-use caddie_golf::pack::{Effort, Packers, unpack};
+use caddie_golf::pack::{Effort, Packers, Usage, unpack};
 use caddie_judge::entry::{Entry, Metric, Output, Settings};
 use caddie_lang::table::Language;
 use serde::Serialize;
@@ -38,12 +38,10 @@ pub fn pack(
     let packing = || {
         let packers = Packers::of(language, metric)?;
         let inner = unpack(&code)?;
-        packers.pack(
-            inner.as_ref().unwrap_or(&code),
-            metric,
-            entry.settings.function.as_deref(),
-            effort,
-        )
+        let Settings { function, flags, .. } = &entry.settings;
+        let usage =
+            Usage { function: function.as_deref(), flags: flags.as_deref().unwrap_or_default() };
+        packers.pack(inner.as_ref().unwrap_or(&code), metric, usage, effort)
     };
     let packing = packing().with_context(|| entry.name())?;
     let (shortest, mut settings) = (metric.count(&packing), entry.settings.clone());

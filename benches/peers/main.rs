@@ -13,6 +13,7 @@ mod hangs;
 mod judge;
 mod measure;
 mod pack;
+mod scale;
 mod serve;
 mod shorten;
 
@@ -34,6 +35,8 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("hardest-blokus", boards::hardest_blokus),
     ("pack", pack::run),
     ("serve", serve::run),
+    ("load", scale::load),
+    ("rejudge", scale::rejudge),
     ("shorten", shorten::run),
     ("find", find::run),
     ("find-threads", find::threads),

@@ -19,7 +19,8 @@ const CASES: usize = 10;
 const VERDICT_PAUSE: Duration = Duration::from_secs(2);
 const BOARD_PAUSE: Duration = Duration::from_millis(20);
 
-struct Server(Child);
+/// Dropping it ends it.
+pub struct Server(pub Child);
 
 impl Drop for Server {
     fn drop(&mut self) {

@@ -92,7 +92,7 @@ pub fn run(args: &Args) -> Result<Status> {
         }
         Action::Rejudge { dir, challenge } => {
             let contest = open_contest(dir, &Languages::load()?, &print::warning)?;
-            challenge.as_deref().map(|name| contest.hole(name)).transpose()?;
+            challenge.as_deref().map(|name| contest.problem(name)).transpose()?;
             let queued = Store::open(dir)?.rejudge(challenge.as_deref())?;
             print::line(format!("queued {} for the server", text::count(queued, "submission")))
         }

@@ -56,7 +56,9 @@ struct Cli {
     command: Command,
 }
 
+// Only the command that is run has its arguments built, which shortens every start.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// List the challenges, or print the rules of one
     Show(show::Args),

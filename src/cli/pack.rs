@@ -1,11 +1,14 @@
 //! `caddie pack`
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use caddie_golf::pack::Effort;
+use caddie_judge::challenge::Challenge;
 use caddie_judge::entry::{self, Metric, Output, SOURCE_LIMIT, Settings};
+use caddie_judge::folder;
 use caddie_judge::run::Seconds;
 use caddie_lang::files;
 use caddie_lang::table::Languages;
@@ -28,6 +31,9 @@ pub struct Args {
     /// The source to pack; it is never changed
     #[arg(default_value = "-")]
     file: PathBuf,
+    /// The challenge that it answers [default: the one whose folder holds the source, if any]
+    #[arg(long)]
+    challenge: Option<OsString>,
     /// What to save
     #[arg(long, value_name = "UNIT", default_value = "bytes", value_parser = one_of::<Metric>())]
     count: Metric,
@@ -48,7 +54,26 @@ pub struct Args {
     json: bool,
 }
 
+impl Args {
+    /// A source lies in its challenge's folder, or in an author's folder within that.
+    fn challenge(&self) -> Result<Option<Box<dyn Challenge>>> {
+        let source = std::path::absolute(&self.file)?;
+        let mut folders = source.ancestors().skip(1).take(2);
+        let around =
+            || folders.find(|folder| folder.join(folder::MANIFEST).exists()).map(Into::into);
+        self.challenge.clone().or_else(around).map(|name| folder::find(&name)).transpose()
+    }
+}
+
 pub fn run(args: &Args) -> Result<Status> {
+    if let Some(challenge) = args.challenge()? {
+        ensure!(
+            args.count == Metric::Chars || !challenge.spec().customs.utf8_source,
+            "{} takes only UTF-8, and a source that is packed for bytes is Latin-1\n  \
+             for a score in characters, add --count chars",
+            challenge.spec().name
+        );
+    }
     let effort = Effort::until(Instant::now() + args.budget.duration());
     let (language, function) = (args.lang.clone(), args.function.clone());
     let given = Settings { language, function, ..Settings::default() };

@@ -89,7 +89,7 @@ pub fn run(args: &Args) -> Result<Status> {
         ensure!(!files::is_stdin(page), "--html needs the name of a file to write");
         contest.require_no_file_of_its_own(page)?;
     }
-    let holes = contest.holes_to_score()?;
+    let problems = contest.problems_to_score()?;
     if args.check || args.write {
         // A fault in the README should not wait for the judging.
         Readme::read(&args.dir)?;
@@ -98,12 +98,12 @@ pub fn run(args: &Args) -> Result<Status> {
 
     let mut status = Status::Done;
     let (mut boards, mut verdicts) = (Vec::new(), Vec::new());
-    for hole in holes {
-        hole.warnings.iter().for_each(|warning| print::warning(warning));
-        if let Err(error) = &hole.challenge {
+    for problem in problems {
+        problem.warnings.iter().for_each(|warning| print::warning(warning));
+        if let Err(error) = &problem.challenge {
             status = print::error(error);
         }
-        let board = Leaderboard::new(&contest, hole, &host, &options, &progress::of_judge());
+        let board = Leaderboard::new(&contest, problem, &host, &options, &progress::of_judge());
         for standing in &board.standings {
             let false_claim =
                 standing.entry.count().ok().and_then(|it| standing.entry.false_claim(&it));
@@ -118,7 +118,7 @@ pub fn run(args: &Args) -> Result<Status> {
         }
         if args.json {
             board.rows().try_for_each(|row| print::json(&row))?;
-        } else if !hole.entries.is_empty() {
+        } else if !problem.entries.is_empty() {
             print::styled(&standings::text(&board))?;
         }
         boards.push(board);

@@ -7,7 +7,7 @@ use caddie_lang::text;
 
 use super::print;
 use super::status::Status;
-use crate::contest::live::Arena;
+use crate::contest::live::LiveContest;
 use crate::web::Server;
 
 #[derive(clap::Args)]
@@ -31,7 +31,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let server = Server::bind(&args.listen, Arena::open(&args.dir, args.jobs, print::warning)?)?;
+    let server =
+        Server::bind(&args.listen, LiveContest::open(&args.dir, args.jobs, print::warning)?)?;
     print::line(server.url())?;
     if !server.is_on_loopback() {
         print::warning(

@@ -126,8 +126,9 @@ impl Run<'_> {
         let language = entry.language(&host.languages).with_context(|| entry.name())?;
         let inputs = [&args.idioms[..], &args.files].concat();
         let out = Output::new(entry, language, args.out.clone(), "short", &inputs)?;
-        let packers = args
-            .pack
+        // What is packed for bytes is Latin-1.
+        let may_pack = args.count == Metric::Chars || !challenge.spec().customs.utf8_source;
+        let packers = (args.pack && may_pack)
             .then(|| Packers::of(language, args.count))
             .transpose()
             .with_context(|| entry.name())?;

@@ -11,7 +11,7 @@ use super::standing::Standing;
 /// What a board shows of one entry. It holds none of the entry's code.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Mark {
+pub struct BoardEntry {
     pub challenge: String,
     /// The file's name stands in for an author who is not known.
     pub author: String,
@@ -31,7 +31,7 @@ pub struct Mark {
     pub submitted: Option<(Moment, i64)>,
 }
 
-impl Mark {
+impl BoardEntry {
     pub fn of(challenge: &str, standing: &Standing) -> Self {
         let Standing { entry, count, terms, .. } = standing;
         let author = entry.settings.author.clone();
@@ -69,7 +69,7 @@ pub struct Board {
     pub metric: Metric,
     pub challenges: Vec<String>,
     /// The accepted entries, the best first.
-    marks: Vec<Mark>,
+    marks: Vec<BoardEntry>,
 }
 
 /// One author's best entries in all the challenges.
@@ -83,28 +83,32 @@ pub struct Total<'a> {
 }
 
 impl Board {
-    pub fn new(metric: Metric, challenges: Vec<String>, mut marks: Vec<Mark>) -> Self {
+    pub fn new(metric: Metric, challenges: Vec<String>, mut marks: Vec<BoardEntry>) -> Self {
         marks.retain(|mark| challenges.contains(&mark.challenge));
         marks.sort_by_key(|mark| merit(mark, metric));
         Self { metric, challenges, marks }
     }
 
-    fn of<'a>(&'a self, challenge: &str, language: Option<&str>) -> impl Iterator<Item = &'a Mark> {
-        let is_wanted = move |mark: &&Mark| {
+    fn of<'a>(
+        &'a self,
+        challenge: &str,
+        language: Option<&str>,
+    ) -> impl Iterator<Item = &'a BoardEntry> {
+        let is_wanted = move |mark: &&BoardEntry| {
             mark.challenge == challenge && language.is_none_or(|it| it == mark.language)
         };
         self.marks.iter().filter(is_wanted)
     }
 
     /// Each author's best in a challenge, with its rank.
-    pub fn ranking(&self, challenge: &str, language: Option<&str>) -> Vec<(usize, &Mark)> {
+    pub fn ranking(&self, challenge: &str, language: Option<&str>) -> Vec<(usize, &BoardEntry)> {
         let mut seen = HashSet::new();
         let best = self.of(challenge, language).filter(|mark| seen.insert(&mark.author));
         ranked(best.collect(), |mark| merit(mark, self.metric))
     }
 
     /// The best in each language, the shortest first.
-    pub fn best_per_language(&self, challenge: &str) -> Vec<&Mark> {
+    pub fn best_per_language(&self, challenge: &str) -> Vec<&BoardEntry> {
         let mut seen = HashSet::new();
         self.of(challenge, None).filter(|mark| seen.insert(&mark.language)).collect()
     }
@@ -115,7 +119,7 @@ impl Board {
     }
 
     /// The entries that were the shortest when they were submitted, the earliest first.
-    pub fn records(&self, challenge: &str, language: Option<&str>) -> Vec<&Mark> {
+    pub fn records(&self, challenge: &str, language: Option<&str>) -> Vec<&BoardEntry> {
         let mut marks = Vec::from_iter(self.of(challenge, language));
         marks.sort_by_key(|mark| mark.submitted);
         let mut record = f64::INFINITY;
@@ -153,7 +157,7 @@ impl Board {
 }
 
 /// Less is better: the score, then more votes, then the earlier submission.
-fn merit(mark: &Mark, metric: Metric) -> impl Ord + use<> {
+fn merit(mark: &BoardEntry, metric: Metric) -> impl Ord + use<> {
     (in_thousandths(mark.score(metric)), std::cmp::Reverse(mark.votes), mark.submitted)
 }
 
@@ -181,7 +185,15 @@ mod tests {
             let (challenge, author, language, bytes, votes) = entry;
             let [challenge, author, language] = [challenge, author, language].map(Into::into);
             let submitted = Some((Moment(id), id));
-            Mark { challenge, author, language, bytes, votes, submitted, ..Mark::default() }
+            BoardEntry {
+                challenge,
+                author,
+                language,
+                bytes,
+                votes,
+                submitted,
+                ..BoardEntry::default()
+            }
         });
         Board::new(Metric::Bytes, vec!["a".into(), "b".into()], marks.collect())
     }

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use caddie_judge::entry::{self, Entry, SOURCE_LIMIT, Settings, sidecar};
-use caddie_judge::folder::SECRET;
+use caddie_judge::folder::{MANIFEST, PACKAGE, SECRET};
 use caddie_lang::table::Languages;
 use caddie_lang::{files, text};
 
-use super::hole::{self, Hole, MANIFEST, PACKAGE};
 use super::links::Bounds;
+use super::problem::{self, Problem};
 use super::rules::Rules;
 use super::schedule::{Moment, Phase};
 use super::standing::Standing;
@@ -19,61 +19,68 @@ pub struct Contest {
     pub root: PathBuf,
     pub rules: Rules,
     /// Those that have an entry or a definition, or are built in.
-    pub holes: Vec<Hole>,
+    pub problems: Vec<Problem>,
     bounds: Bounds,
 }
 
 impl Contest {
     /// The challenges in the folders of `root`, or `root` alone if it is a challenge's own folder.
     pub fn open(root: &Path, languages: &Languages) -> Result<Self> {
-        let mut folders = hole::list(root)?;
+        let mut folders = problem::list(root)?;
         let is_challenge = [MANIFEST, PACKAGE, SECRET].iter().any(|it| root.join(it).exists());
         folders.retain(|path| path.is_dir() && !is_challenge);
         let (whole, mut bounds) = (fs::canonicalize(root)?, Bounds::new(root)?);
         let open = |folder: &Path, named_as: &Path| {
-            Hole::open(folder, named_as.file_name().unwrap_or_default().into(), &bounds, languages)
+            Problem::open(
+                folder,
+                named_as.file_name().unwrap_or_default().into(),
+                &bounds,
+                languages,
+            )
         };
-        let mut holes: Vec<Hole> = folders.iter().map(|it| open(it, it)).collect::<Result<_>>()?;
+        let mut problems: Vec<Problem> =
+            folders.iter().map(|it| open(it, it)).collect::<Result<_>>()?;
         let mut rules = Rules::read(root, languages)?;
 
-        let is_played = |hole: &Hole| {
-            hole.is_defined && !bounds.is_outside(&hole.folder)
-                || hole.challenge.is_ok() && !hole.entries.is_empty()
+        let is_played = |problem: &Problem| {
+            problem.is_defined && !bounds.is_outside(&problem.folder)
+                || problem.challenge.is_ok() && !problem.entries.is_empty()
         };
-        if !holes.iter().any(is_played) {
+        if !problems.iter().any(is_played) {
             let alone = open(root, &whole)?;
             let is_the_only_one =
-                alone.challenge.is_ok() && holes.iter().all(|it| it.challenge.is_err());
+                alone.challenge.is_ok() && problems.iter().all(|it| it.challenge.is_err());
             if is_challenge || is_played(&alone) || is_the_only_one {
-                holes = vec![alone];
+                problems = vec![alone];
                 if let Some(parent) = whole.parent().filter(|_| rules.is_none()) {
                     rules = Rules::read(parent, languages)?;
                 }
             }
         }
-        holes.retain(|it| it.is_defined || it.challenge.is_ok() || !it.entries.is_empty());
-        holes.iter().for_each(|hole| bounds.exclude(hole.own_files()));
-        Ok(Self { root: root.into(), rules: rules.unwrap_or_default(), holes, bounds })
+        problems.retain(|it| it.is_defined || it.challenge.is_ok() || !it.entries.is_empty());
+        problems.iter().for_each(|problem| bounds.exclude(problem.own_files()));
+        Ok(Self { root: root.into(), rules: rules.unwrap_or_default(), problems, bounds })
     }
 
-    /// The holes that a leaderboard has something to say of. It is an error if there is none.
-    pub fn holes_to_score(&self) -> Result<Vec<&Hole>> {
-        let has_news = |hole: &&Hole| !hole.entries.is_empty() || hole.challenge.is_err();
-        let holes: Vec<&Hole> = self.holes.iter().filter(has_news).collect();
+    /// The problems that a leaderboard has something to say of. It is an error if there is none.
+    pub fn problems_to_score(&self) -> Result<Vec<&Problem>> {
+        let has_news =
+            |problem: &&Problem| !problem.entries.is_empty() || problem.challenge.is_err();
+        let problems: Vec<&Problem> = self.problems.iter().filter(has_news).collect();
         ensure!(
-            !holes.is_empty(),
+            !problems.is_empty(),
             "{} holds no entry for a challenge\n  entries go in a folder that has a challenge.toml, \
              or a built-in challenge's name, such as golf/bricks/answer.py",
             files::name(&self.root)
         );
-        Ok(holes)
+        Ok(problems)
     }
 
     /// Refuses a path that leads to an entry, a sidecar, a case or a challenge's program.
     pub fn require_no_file_of_its_own(&self, path: &Path) -> Result<()> {
-        let entries = self.holes.iter().flat_map(|hole| &hole.entries);
+        let entries = self.problems.iter().flat_map(|problem| &problem.entries);
         let mut own = (entries.flat_map(|entry| [entry.clone(), sidecar(entry)]))
-            .chain(self.holes.iter().flat_map(Hole::own_files).cloned())
+            .chain(self.problems.iter().flat_map(Problem::own_files).cloned())
             .chain(self.rules.path.clone());
         let shown = files::name(path);
         ensure!(
@@ -94,26 +101,26 @@ impl Contest {
         self.rules.schedule.phase(Moment::now())
     }
 
-    /// The holes that entrants may know of: none before the start.
-    pub fn open_holes(&self) -> &[Hole] {
-        if self.phase() == Phase::Before { &[] } else { &self.holes }
+    /// The problems that entrants may know of: none before the start.
+    pub fn open_problems(&self) -> &[Problem] {
+        if self.phase() == Phase::Before { &[] } else { &self.problems }
     }
 
-    pub fn hole(&self, name: &str) -> Result<&Hole> {
-        let hole = self.holes.iter().find(|hole| hole.title() == name);
-        hole.with_context(|| format!("there is no challenge '{}'", text::escape(name)))
+    pub fn problem(&self, name: &str) -> Result<&Problem> {
+        let problem = self.problems.iter().find(|problem| problem.title() == name);
+        problem.with_context(|| format!("there is no challenge '{}'", text::escape(name)))
     }
 
-    /// The entries in a hole's folder, counted but not yet judged.
-    pub fn standings(&self, hole: &Hole, languages: &Languages) -> Vec<Standing> {
+    /// The entries in a problem's folder, counted but not yet judged.
+    pub fn standings(&self, problem: &Problem, languages: &Languages) -> Vec<Standing> {
         let mut standings = Vec::new();
-        for path in &hole.entries {
-            let place = path.strip_prefix(&hole.folder).unwrap_or(path);
+        for path in &problem.entries {
+            let place = path.strip_prefix(&problem.folder).unwrap_or(path);
             let author = place.parent().filter(|folder| !folder.as_os_str().is_empty());
             // An entrant who owns a folder cannot enter under another name.
             let author = author.map(|name| name.to_string_lossy().into());
             let given = Settings { author, count: Some(self.rules.count), ..Settings::default() };
-            let count = |entry| Standing::count(entry, hole, &self.rules, languages);
+            let count = |entry| Standing::count(entry, problem, &self.rules, languages);
             match self.read(path, &given) {
                 Ok(entries) => standings.extend(entries.into_iter().map(count)),
                 Err(error) => standings.push(Standing {

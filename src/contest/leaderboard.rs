@@ -8,7 +8,7 @@ use caddie_judge::run::Host;
 use serde::Serialize;
 
 use super::folder::Contest;
-use super::hole::Hole;
+use super::problem::Problem;
 use super::standing::{Standing, rank};
 use super::terms::Terms;
 
@@ -65,17 +65,17 @@ enum Judged<'a> {
 impl Leaderboard {
     pub fn new(
         contest: &Contest,
-        hole: &Hole,
+        problem: &Problem,
         host: &Host,
         options: &Options,
         progress: OnProgress,
     ) -> Self {
-        let mut standings = contest.standings(hole, &host.languages);
+        let mut standings = contest.standings(problem, &host.languages);
         for standing in &mut standings {
-            standing.judge(hole, &contest.rules, host, options, progress);
+            standing.judge(problem, &contest.rules, host, options, progress);
         }
         rank(&mut standings);
-        let (name, argument) = (hole.name.clone(), hole.argument.clone());
+        let (name, argument) = (problem.name.clone(), problem.argument.clone());
         let (metric, sandboxed) = (contest.rules.count, host.is_sandboxed());
         Self { name, argument, standings, metric, sandboxed, seed: options.seed }
     }

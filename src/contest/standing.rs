@@ -10,7 +10,7 @@ use caddie_judge::run::Host;
 use caddie_lang::table::Languages;
 use caddie_lang::{files, text};
 
-use super::hole::Hole;
+use super::problem::Problem;
 use super::rules::Rules;
 use super::terms::Terms;
 
@@ -35,8 +35,8 @@ pub struct Standing {
 
 impl Standing {
     /// Counts an entry. If the rules or its language keep it from a judge, its report says so.
-    pub fn count(entry: Entry, hole: &Hole, rules: &Rules, languages: &Languages) -> Self {
-        let terms = hole.public().map(|challenge| {
+    pub fn count(entry: Entry, problem: &Problem, rules: &Rules, languages: &Languages) -> Self {
+        let terms = problem.public().map(|challenge| {
             let terms = |language| Terms::of(&entry, language, challenge.spec(), rules);
             entry.language(languages).and_then(terms).with_context(|| entry.name())
         });
@@ -49,7 +49,7 @@ impl Standing {
             count.bytes += terms.counted_flags.len();
             count.chars += terms.counted_flags.chars().count();
         }
-        let place = entry.path.strip_prefix(&hole.folder).unwrap_or(&entry.path).into();
+        let place = entry.path.strip_prefix(&problem.folder).unwrap_or(&entry.path).into();
         Self {
             title: entry.title(languages).unwrap_or_default(),
             language: entry.language(languages).ok().map(|it| it.name.clone()),
@@ -66,18 +66,18 @@ impl Standing {
     /// Judges an entry that has been counted, unless it has a report already.
     pub fn judge(
         &mut self,
-        hole: &Hole,
+        problem: &Problem,
         rules: &Rules,
         host: &Host,
         options: &Options,
         progress: OnProgress,
     ) {
-        let Some(challenge) = hole.public().filter(|_| self.report.is_none()) else { return };
+        let Some(challenge) = problem.public().filter(|_| self.report.is_none()) else { return };
         let judge = |entry: &Entry| {
             // The header and footer of a post's link are terms like any other.
             let terms =
                 Terms::of(entry, entry.language(&host.languages)?, challenge.spec(), rules)?;
-            let mut report = hole.judge(host, entry, options, progress)?;
+            let mut report = problem.judge(host, entry, options, progress)?;
             report.bytes += terms.counted_flags.len();
             if report.is_accepted() {
                 self.terms = terms;

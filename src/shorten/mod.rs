@@ -208,9 +208,9 @@ fn packed(
     let time = if task.is_interrupted() { Duration::ZERO } else { time };
     let steps = task.tries.unwrap_or(usize::MAX);
     let effort = Effort { steps, seed: task.options.seed, ..Effort::until(Instant::now() + time) };
-    let entry = task.entry.settings.function.as_deref();
+    let usage = pack::Usage { function: task.entry.settings.function.as_deref(), flags: &[] };
     // A source that no wrapper can hold is still a result.
-    let Ok(source) = packers.pack(&plain.source, task.metric, entry, &effort) else {
+    let Ok(source) = packers.pack(&plain.source, task.metric, usage, &effort) else {
         return Ok(None);
     };
     let Some(size) = task.count(&source, task.metric).filter(|&size| size < rival) else {

@@ -13,7 +13,7 @@ use caddie_judge::entry::{Size, read_flags};
 use serde::{Deserialize, Serialize};
 
 use super::visit::{Visit, entrant, number};
-use crate::contest::live::{Draft, Refusal, refuse};
+use crate::contest::live::{NewSubmission, Refusal, refuse};
 
 /// An unknown field is refused, so nobody takes a limit or a header to have been set.
 #[derive(Deserialize)]
@@ -28,7 +28,7 @@ struct Posted {
     chars: Option<String>,
 }
 
-fn draft(body: &[u8]) -> Result<Draft> {
+fn draft(body: &[u8]) -> Result<NewSubmission> {
     let Posted { challenge, language, source, source_base64, flags, chars } =
         serde_json::from_slice(body).context("cannot read the submission")?;
     let source = match (source, source_base64) {
@@ -38,7 +38,7 @@ fn draft(body: &[u8]) -> Result<Draft> {
         }
         _ => bail!("give one of `source` and `source_base64`"),
     };
-    Ok(Draft { challenge, language, source, flags: flags.unwrap_or_default(), chars })
+    Ok(NewSubmission { challenge, language, source, flags: flags.unwrap_or_default(), chars })
 }
 
 #[derive(Serialize)]
@@ -47,9 +47,9 @@ struct Receipt {
 }
 
 pub async fn submit(visit: Visit, body: Bytes) -> Response {
-    let answer = visit.answer(move |arena, frame| {
+    let answer = visit.answer(move |live, frame| {
         let author = entrant(frame)?;
-        let id = arena.submit(author, draft(&body).map_err(|it| refuse(Refusal::Invalid, it))?)?;
+        let id = live.submit(author, draft(&body).map_err(|it| refuse(Refusal::Invalid, it))?)?;
         Ok((
             StatusCode::ACCEPTED,
             [(LOCATION, format!("/api/submissions/{id}"))],
@@ -60,9 +60,8 @@ pub async fn submit(visit: Visit, body: Bytes) -> Response {
 }
 
 pub async fn submission(visit: Visit, Path(id): Path<String>) -> Response {
-    let answer = visit.answer(move |arena, frame| {
-        arena.submission(number(&id)?, Some(entrant(frame)?)).map(Json)
-    });
+    let answer = visit
+        .answer(move |live, frame| live.submission(number(&id)?, Some(entrant(frame)?)).map(Json));
     answer.await
 }
 
@@ -85,8 +84,8 @@ struct Row<'a> {
 }
 
 pub async fn board(visit: Visit, Query(Filter { language }): Query<Filter>) -> Response {
-    let answer = visit.answer(move |arena, _| {
-        let board = arena.board()?;
+    let answer = visit.answer(move |live, _| {
+        let board = live.board()?;
         let rankings =
             board.challenges.iter().flat_map(|it| board.ranking(it, language.as_deref()));
         let rows = rankings.map(|(rank, mark)| Row {

@@ -7,7 +7,7 @@ use axum::http::{HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 
-use crate::contest::live::{Arena, Refusal};
+use crate::contest::live::{LiveContest, Refusal};
 
 #[derive(Serialize)]
 pub struct Failure {
@@ -18,7 +18,7 @@ pub struct Failure {
 
 impl Failure {
     /// Only a refusal is told to the visitor. Any other error is told to the host.
-    pub fn new(error: &Error, arena: &Arena) -> Self {
+    pub fn new(error: &Error, live: &LiveContest) -> Self {
         let status = match Refusal::of(error) {
             Some(Refusal::Invalid) => StatusCode::BAD_REQUEST,
             Some(Refusal::NotInvited) => StatusCode::UNAUTHORIZED,
@@ -28,7 +28,7 @@ impl Failure {
             Some(Refusal::TooOften) => StatusCode::TOO_MANY_REQUESTS,
             Some(Refusal::Busy) => StatusCode::SERVICE_UNAVAILABLE,
             None => {
-                (arena.warn)(&format!("{error:#}"));
+                (live.warn)(&format!("{error:#}"));
                 let error = "the server has a fault, and has told its host".into();
                 return Self { status: StatusCode::INTERNAL_SERVER_ERROR, error };
             }

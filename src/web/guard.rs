@@ -36,7 +36,7 @@ const OTHER_FIELDS: usize = 4 << 10;
 pub async fn guard(State(site): State<Site>, request: Request, next: Next) -> Response {
     let mut response = match admitted(&site, request).await {
         Ok(request) => next.run(request).await,
-        Err(error) => Failure::new(&error, &site.arena).into_response(),
+        Err(error) => Failure::new(&error, &site.live).into_response(),
     };
     response
         .headers_mut()
@@ -54,7 +54,7 @@ async fn admitted(site: &Site, request: Request) -> Result<Request> {
         !is_from_another_site(&head.headers),
         refuse(Refusal::NotAllowed, "another site's page cannot send this")
     );
-    let contest = site.arena.contest();
+    let contest = site.live.contest();
     let limits = &contest.rules.limits;
     let texts = limits.source_bytes.max(limits.practice_bytes.saturating_mul(2));
     let most = texts.saturating_mul(MOST_GROWTH).saturating_add(OTHER_FIELDS);

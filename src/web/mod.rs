@@ -1,4 +1,4 @@
-//! The web front end. A handler reads a request, calls the arena, and renders its result.
+//! The web front end. A handler reads a request, calls the live contest, and renders its result.
 
 mod api;
 mod connections;

@@ -10,7 +10,7 @@ use super::api::Filter;
 use super::failure::Failure;
 use super::visit::{Visit, entrant, number};
 use crate::contest::live::{Refusal, refuse};
-use crate::contest::{Hole, Phase};
+use crate::contest::{Phase, Problem};
 use crate::render::html::{self, Frame, Practice};
 
 /// How many submissions a challenge's page lists, and the history.
@@ -18,32 +18,32 @@ const LATEST: u32 = 8;
 const HISTORY: u32 = 1000;
 
 pub async fn home(visit: Visit) -> Response {
-    visit.page(|arena, frame| Ok(html::home(frame, &*arena.board()?))).await
+    visit.page(|live, frame| Ok(html::home(frame, &*live.board()?))).await
 }
 
 pub async fn board(visit: Visit, Query(Filter { language }): Query<Filter>) -> Response {
     visit
-        .page(move |arena, frame| Ok(html::board(frame, &*arena.board()?, language.as_deref())))
+        .page(move |live, frame| Ok(html::board(frame, &*live.board()?, language.as_deref())))
         .await
 }
 
-fn hole<'a>(frame: Frame<'a>, name: &str) -> Result<&'a Hole> {
+fn problem<'a>(frame: Frame<'a>, name: &str) -> Result<&'a Problem> {
     let has_started = frame.contest.phase() != Phase::Before;
     ensure!(has_started, refuse(Refusal::NotAllowed, "the contest has not started"));
-    frame.contest.hole(name).map_err(|error| refuse(Refusal::NotFound, error))
+    frame.contest.problem(name).map_err(|error| refuse(Refusal::NotFound, error))
 }
 
 pub async fn challenge(visit: Visit, Path(name): Path<String>) -> Response {
-    let page = visit.page(move |arena, frame| {
-        let hole = hole(frame, &name)?;
-        let own = frame.entrant.map(|author| arena.store().history(author, Some(&name), LATEST));
+    let page = visit.page(move |live, frame| {
+        let problem = problem(frame, &name)?;
+        let own = frame.entrant.map(|author| live.store().history(author, Some(&name), LATEST));
         let own = own.transpose()?.unwrap_or_default();
-        let feedback = own.first().map(|it| arena.store().feedback(it.id)).transpose()?.flatten();
+        let feedback = own.first().map(|it| live.store().feedback(it.id)).transpose()?.flatten();
         Ok(html::challenge(
             frame,
-            hole,
-            &*arena.board()?,
-            &arena.languages()?,
+            problem,
+            &*live.board()?,
+            &live.languages()?,
             &own,
             feedback.as_ref(),
         ))
@@ -52,18 +52,18 @@ pub async fn challenge(visit: Visit, Path(name): Path<String>) -> Response {
 }
 
 pub async fn history(visit: Visit) -> Response {
-    let page = visit.page(|arena, frame| {
-        let own = arena.store().history(entrant(frame)?, None, HISTORY)?;
+    let page = visit.page(|live, frame| {
+        let own = live.store().history(entrant(frame)?, None, HISTORY)?;
         Ok(html::history(frame, &own))
     });
     page.await
 }
 
 pub async fn submission(visit: Visit, Path(id): Path<String>) -> Response {
-    let page = visit.page(move |arena, frame| {
-        let it = arena.submission(number(&id)?, frame.entrant)?;
-        let entry = arena.store().entry(it.id)?;
-        let feedback = arena.store().feedback(it.id)?;
+    let page = visit.page(move |live, frame| {
+        let it = live.submission(number(&id)?, frame.entrant)?;
+        let entry = live.store().entry(it.id)?;
+        let feedback = live.store().feedback(it.id)?;
         Ok(html::submission(frame, &it, &entry, feedback.as_ref()))
     });
     page.await
@@ -78,13 +78,13 @@ pub async fn practise(visit: Visit, Form(mut form): Form<Practice>) -> Response 
     for text in [&mut form.input, &mut form.output] {
         *text = text.replace("\r\n", "\n");
     }
-    let answer = visit.answer(move |arena, frame| {
+    let answer = visit.answer(move |live, frame| {
         let chars = Some(&*form.chars).filter(|chars| !chars.is_empty());
-        let result = hole(frame, &form.challenge)
-            .and_then(|hole| {
-                arena.practise(frame.entrant, hole, chars, [&form.input, &form.output])
+        let result = problem(frame, &form.challenge)
+            .and_then(|problem| {
+                live.practise(frame.entrant, problem, chars, [&form.input, &form.output])
             })
-            .map_err(|error| Failure::new(&error, arena));
+            .map_err(|error| Failure::new(&error, live));
         let status = result.as_ref().map_or_else(|failure| failure.status, |_| StatusCode::OK);
         let result = result.as_ref().map_err(|failure| failure.error.clone());
         Ok((status, Html(html::practice(frame, &form, Some(result)).0)))
@@ -94,9 +94,9 @@ pub async fn practise(visit: Visit, Form(mut form): Form<Practice>) -> Response 
 
 pub async fn join(visit: Visit, Path(token): Path<String>) -> Response {
     let cookie = visit.cookie(Some(&token));
-    let answer = visit.answer(move |arena, frame| {
+    let answer = visit.answer(move |live, frame| {
         let unknown = "this invitation is not valid: check that the link is whole, or ask the host for a new one";
-        let holder = arena.store().holder(&token)?;
+        let holder = live.store().holder(&token)?;
         let holder = holder.ok_or_else(|| refuse(Refusal::NotInvited, unknown))?;
         // Otherwise a rival's link could make an entrant submit their code in the rival's name.
         ensure!(

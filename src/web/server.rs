@@ -11,7 +11,7 @@ use caddie_lang::text;
 
 use super::visit::Site;
 use super::{api, connections, guard, pages};
-use crate::contest::live::Arena;
+use crate::contest::live::LiveContest;
 use crate::render::html::STYLE;
 
 const SCRIPT: &str = include_str!("caddie.js");
@@ -19,11 +19,11 @@ const SCRIPT: &str = include_str!("caddie.js");
 pub struct Server {
     listener: TcpListener,
     address: SocketAddr,
-    arena: Arena,
+    live: LiveContest,
 }
 
 impl Server {
-    pub fn bind(address: &str, arena: Arena) -> Result<Self> {
+    pub fn bind(address: &str, live: LiveContest) -> Result<Self> {
         let listener = TcpListener::bind(address).map_err(|cause| {
             anyhow::anyhow!(
                 "cannot listen on {}: {cause}\n  give another --listen ADDRESS:PORT, such as 127.0.0.1:0",
@@ -31,8 +31,8 @@ impl Server {
             )
         })?;
         listener.set_nonblocking(true)?;
-        let server = Self { address: listener.local_addr()?, listener, arena };
-        server.arena.store().set_url(&server.url())?;
+        let server = Self { address: listener.local_addr()?, listener, live };
+        server.live.store().set_url(&server.url())?;
         Ok(server)
     }
 
@@ -51,8 +51,8 @@ impl Server {
 
     /// Serves until the process is ended, which is safe at any moment.
     pub fn run(self) -> Result<()> {
-        let most = self.arena.most_connections();
-        let site = Site::new(self.arena.start(), self.address.port());
+        let most = self.live.most_connections();
+        let site = Site::new(self.live.start(), self.address.port());
         let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
         let serving = runtime.block_on(async {
             let listener = tokio::net::TcpListener::from_std(self.listener)?;

@@ -11,21 +11,21 @@ use axum::response::{Html, IntoResponse, Response};
 use maud::Markup;
 
 use super::failure::Failure;
-use crate::contest::live::{Arena, Refusal, refuse};
+use crate::contest::live::{LiveContest, Refusal, refuse};
 use crate::render::html::{Frame, trouble};
 
 const COOKIE_SECONDS: u32 = 365 * 24 * 3600;
 
 #[derive(Clone)]
 pub struct Site {
-    pub arena: Arc<Arena>,
+    pub live: Arc<LiveContest>,
     /// Browsers share cookies between ports, so each server has a name of its own.
     cookie: Arc<str>,
 }
 
 impl Site {
-    pub fn new(arena: Arc<Arena>, port: u16) -> Self {
-        Self { arena, cookie: format!("caddie-{port}").into() }
+    pub fn new(live: Arc<LiveContest>, port: u16) -> Self {
+        Self { live, cookie: format!("caddie-{port}").into() }
     }
 }
 
@@ -60,17 +60,16 @@ impl Visit {
     /// Runs a handler on a thread where it may wait for the disk. An error becomes a page, or JSON.
     pub async fn answer<Answer: IntoResponse>(
         self,
-        handle: impl FnOnce(&Arena, Frame) -> Result<Answer> + Send + 'static,
+        handle: impl FnOnce(&LiveContest, Frame) -> Result<Answer> + Send + 'static,
     ) -> Response {
-        let Self { site: Site { arena, .. }, token, is_for_api, .. } = self;
-        let shared = arena.clone();
+        let Self { site: Site { live, .. }, token, is_for_api, .. } = self;
+        let shared = live.clone();
         let work = tokio::task::spawn_blocking(move || {
-            let holder = token.map(|token| arena.store().holder(&token)).transpose();
+            let holder = token.map(|token| live.store().holder(&token)).transpose();
             let (contest, entrant) =
-                (arena.contest(), holder.as_ref().ok().cloned().flatten().flatten());
+                (live.contest(), holder.as_ref().ok().cloned().flatten().flatten());
             let frame = Frame { contest: &contest, entrant: entrant.as_deref() };
-            match holder.and_then(|_| handle(&arena, frame)).map_err(|it| Failure::new(&it, &arena))
-            {
+            match holder.and_then(|_| handle(&live, frame)).map_err(|it| Failure::new(&it, &live)) {
                 Ok(answer) => answer.into_response(),
                 Err(failure) if is_for_api => failure.into_response(),
                 Err(Failure { status, error }) => {
@@ -85,9 +84,9 @@ impl Visit {
 
     pub async fn page(
         self,
-        render: impl FnOnce(&Arena, Frame) -> Result<Markup> + Send + 'static,
+        render: impl FnOnce(&LiveContest, Frame) -> Result<Markup> + Send + 'static,
     ) -> Response {
-        self.answer(|arena, frame| Ok(Html(render(arena, frame)?.0))).await
+        self.answer(|live, frame| Ok(Html(render(live, frame)?.0))).await
     }
 
     /// The header that keeps a token in the browser, or with `None` removes it.

@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
-use walkdir::WalkDir;
 
-use crate::support::{Desk, fixture, has, repository};
+use crate::support::{Desk, fixture, has};
 
 #[derive(Deserialize)]
 struct Record {
@@ -46,13 +45,7 @@ fn its_files_give_the_same_exit_codes_and_json() {
     if !has(&["perl", "python3"]) {
         return;
     }
-    let (desk, stored) = (Desk::new(), repository("tests/fixtures/first-release/desk"));
-    for file in WalkDir::new(&stored).into_iter().map(|entry| entry.unwrap().into_path()) {
-        if file.is_file() {
-            let name = file.strip_prefix(&stored).unwrap().to_str().unwrap();
-            desk.write(name, std::fs::read(&file).unwrap());
-        }
-    }
+    let desk = Desk::copy_of("first-release/desk");
     for Run { line, exit, fields, values } in record().runs {
         let ran = desk.run(&line.split(' ').collect::<Vec<_>>());
         assert_eq!(ran.code, exit, "{line}: {ran:?}");

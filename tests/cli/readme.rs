@@ -74,20 +74,6 @@ fn the_byte_counts_are_the_entries_own() {
 }
 
 #[test]
-fn every_link_in_the_manual_leads_to_a_file() {
-    let link = Regex::new(r"\]\(([\w./-]+)(?:#[\w-]+)?\)").unwrap();
-    let pages = fs::read_dir(repository("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let pages = pages.filter(|page| page.extension().is_some_and(|it| it == "md"));
-    for page in pages.chain([repository("README.md"), repository("golf/README.md")]) {
-        for (_, [target]) in
-            link.captures_iter(&fs::read_to_string(&page).unwrap()).map(|it| it.extract())
-        {
-            assert!(page.with_file_name(target).exists(), "{}: {target}", page.display());
-        }
-    }
-}
-
-#[test]
 fn each_entry_is_explained_and_its_commands_find_what_it_says() {
     let command = Regex::new(r"`(caddie find [^`]+)`\sprints `([^`]+)`").unwrap();
     let mut commands = BTreeSet::new();

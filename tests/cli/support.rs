@@ -29,6 +29,18 @@ impl Desk {
         Self(TempDir::new().unwrap())
     }
 
+    /// A copy of a folder under `tests/fixtures`.
+    pub fn copy_of(folder: &str) -> Self {
+        let (desk, stored) = (Self::new(), repository("tests/fixtures").join(folder));
+        let paths =
+            walkdir::WalkDir::new(&stored).into_iter().map(|item| item.unwrap().into_path());
+        for file in paths.filter(|path| path.is_file()) {
+            let name = file.strip_prefix(&stored).unwrap().to_str().unwrap();
+            desk.write(name, std::fs::read(&file).unwrap());
+        }
+        desk
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }

@@ -8,16 +8,16 @@ use caddie_lang::text;
 use super::queue;
 use super::refusal::{Refusal, refuse};
 use super::store::Store;
-use crate::contest::board::Mark;
+use crate::contest::board::BoardEntry;
 use crate::contest::folder::Contest;
-use crate::contest::hole::Hole;
+use crate::contest::problem::Problem;
 use crate::contest::schedule::{Moment, Phase};
 use crate::contest::standing::Standing;
 
 const MOST_FLAG_BYTES: usize = 256;
 
 /// All that an entrant can choose.
-pub struct Draft {
+pub struct NewSubmission {
     pub challenge: String,
     pub language: String,
     pub source: Vec<u8>,
@@ -26,7 +26,12 @@ pub struct Draft {
 }
 
 /// Refuses what the rules do not allow, or what could not be judged.
-pub fn check(draft: Draft, author: &str, contest: &Contest, host: &Host) -> Result<(Entry, Mark)> {
+pub fn check(
+    draft: NewSubmission,
+    author: &str,
+    contest: &Contest,
+    host: &Host,
+) -> Result<(Entry, BoardEntry)> {
     require_open(contest, Moment::now())?;
     let most = contest.rules.limits.source_bytes;
     if draft.source.len() > most {
@@ -37,20 +42,20 @@ pub fn check(draft: Draft, author: &str, contest: &Contest, host: &Host) -> Resu
         ));
     }
     let admit = || {
-        let hole = contest.hole(&draft.challenge)?;
-        let entry = entry(draft, author, hole, host)?;
-        let standing = Standing::count(entry, hole, &contest.rules, &host.languages);
+        let problem = contest.problem(&draft.challenge)?;
+        let entry = entry(draft, author, problem, host)?;
+        let standing = Standing::count(entry, problem, &contest.rules, &host.languages);
         if standing.report.is_some() {
             standing.judged().map_err(anyhow::Error::msg)?;
         }
-        let mark = Mark::of(&hole.title(), &standing);
+        let mark = BoardEntry::of(&problem.title(), &standing);
         anyhow::Ok((standing.entry, mark))
     };
     admit().map_err(|error| refuse(Refusal::Invalid, error))
 }
 
-fn entry(draft: Draft, author: &str, hole: &Hole, host: &Host) -> Result<Entry> {
-    let Draft { source, flags, chars, .. } = draft;
+fn entry(draft: NewSubmission, author: &str, problem: &Problem, host: &Host) -> Result<Entry> {
+    let NewSubmission { source, flags, chars, .. } = draft;
     let language = host.languages.named(&draft.language)?;
     // Where that cannot be told just now, the judge finds out later.
     let is_installed = host.is_installed(language).unwrap_or(true);
@@ -59,7 +64,7 @@ fn entry(draft: Draft, author: &str, hole: &Hole, host: &Host) -> Result<Entry> 
         flags.join(" ").len() <= MOST_FLAG_BYTES && !flags.concat().contains('\0'),
         "flags take at most {MOST_FLAG_BYTES} bytes, and hold no NUL"
     );
-    let spec = hole.public().context("the challenge cannot be read")?.spec();
+    let spec = problem.public().context("the challenge cannot be read")?.spec();
     let chars = chars.filter(|chars| !chars.is_empty() && chars.as_bytes() != spec.symbols);
     spec.alphabet(chars.as_deref())?;
     let settings = Settings {
@@ -74,7 +79,7 @@ fn entry(draft: Draft, author: &str, hole: &Hole, host: &Host) -> Result<Entry> 
 }
 
 /// Stores a checked entry, unless its author or the queue is over a limit.
-pub fn admit(entry: &Entry, mark: &Mark, contest: &Contest, store: &Store) -> Result<i64> {
+pub fn admit(entry: &Entry, mark: &BoardEntry, contest: &Contest, store: &Store) -> Result<i64> {
     let (now, limits) = (Moment::now(), &contest.rules.limits);
     require_open(contest, now)?;
     let (recent, own, all) = queue::load(store, &mark.author, now)?;

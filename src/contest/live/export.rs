@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 use super::store::Store;
 use crate::contest::board::Board;
 use crate::contest::folder::Contest;
-use crate::contest::hole::Hole;
+use crate::contest::problem::Problem;
 use crate::contest::rules;
 
 /// Writes the rules, the challenges, and each author's best in each language. It gives the
@@ -28,16 +28,16 @@ pub fn export(
     if let Some(path) = &contest.rules.path {
         contents.insert(rules::FILE.into(), read(path)?);
     }
-    let names = contest.holes.iter().map(Hole::title).collect();
+    let names = contest.problems.iter().map(Problem::title).collect();
     let (board, mut entries) = (Board::new(contest.rules.count, names, store.marks()?), 0);
-    for hole in &contest.holes {
-        let folder = Path::new(&hole.name);
-        for path in own_files(hole)? {
-            contents.insert(folder.join(path.strip_prefix(&hole.folder)?), read(&path)?);
+    for problem in &contest.problems {
+        let folder = Path::new(&problem.name);
+        for path in own_files(problem)? {
+            contents.insert(folder.join(path.strip_prefix(&problem.folder)?), read(&path)?);
         }
         for language in board.languages().into_keys() {
             let extension = languages.named(language)?.extensions.first().map_or("txt", |it| it);
-            let ranking = board.ranking(&hole.title(), Some(language));
+            let ranking = board.ranking(&problem.title(), Some(language));
             for (_, id) in ranking.into_iter().flat_map(|(_, mark)| mark.submitted) {
                 // A name may be no name for a folder, so the sidecar gives the author.
                 let (entry, path) =
@@ -53,15 +53,15 @@ pub fn export(
 }
 
 /// The files in a challenge's folder, without its entries and the store.
-fn own_files(hole: &Hole) -> Result<Vec<PathBuf>> {
+fn own_files(problem: &Problem) -> Result<Vec<PathBuf>> {
     let entries: HashSet<_> =
-        hole.entries.iter().flat_map(|it| [it.clone(), sidecar(it)]).collect();
+        problem.entries.iter().flat_map(|it| [it.clone(), sidecar(it)]).collect();
     let is_own = |item: &walkdir::DirEntry| {
         let is_hidden = item.file_name().as_encoded_bytes().starts_with(b".");
         !(entries.contains(item.path()) || item.depth() > 0 && is_hidden && item.path().is_dir())
     };
     let mut paths = Vec::new();
-    for item in WalkDir::new(&hole.folder).follow_links(true).into_iter().filter_entry(is_own) {
+    for item in WalkDir::new(&problem.folder).follow_links(true).into_iter().filter_entry(is_own) {
         paths.extend(Some(item?.into_path()).filter(|path| path.is_file()));
     }
     Ok(paths)

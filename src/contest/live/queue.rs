@@ -149,7 +149,7 @@ pub fn restart(store: &Store) -> Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::contest::board::Mark;
+    use crate::contest::board::BoardEntry;
     use caddie_judge::entry::Entry;
 
     #[test]
@@ -157,7 +157,7 @@ mod tests {
         let root = tempfile::tempdir().unwrap();
         let (store, mut queue) = (Store::create(root.path()).unwrap(), Queue::default());
         let submit = |author: &str| {
-            let mark = Mark { author: author.into(), ..Mark::default() };
+            let mark = BoardEntry { author: author.into(), ..BoardEntry::default() };
             store.add(&Entry::default(), &mark, None, Moment(0)).unwrap()
         };
         let [slow, _] = ["slow", "slow"].map(submit);

@@ -6,7 +6,7 @@ use rusqlite::{OptionalExtension, Params};
 use serde::Serialize;
 
 use super::store::Store;
-use crate::contest::board::Mark;
+use crate::contest::board::BoardEntry;
 use crate::contest::feedback::Feedback;
 use crate::contest::schedule::Moment;
 
@@ -31,7 +31,7 @@ pub struct Submission {
     pub waiting: bool,
     pub disqualified: bool,
     #[serde(skip)]
-    pub mark: Mark,
+    pub mark: BoardEntry,
 }
 
 impl Submission {
@@ -50,10 +50,10 @@ impl Submission {
 }
 
 /// What came of judging a submission.
-pub struct Ruling {
+pub struct Judgement {
     pub verdict: &'static str,
     pub reason: Option<String>,
-    pub mark: Mark,
+    pub mark: BoardEntry,
     pub feedback: Feedback,
 }
 
@@ -66,7 +66,7 @@ impl Store {
     pub(super) fn add(
         &self,
         entry: &Entry,
-        mark: &Mark,
+        mark: &BoardEntry,
         file: Option<&str>,
         time: Moment,
     ) -> Result<i64> {
@@ -81,8 +81,8 @@ impl Store {
     }
 
     /// `asked` is what `waiting` was when the judging began. If it has grown, another is due.
-    pub(super) fn record(&self, id: i64, asked: i64, ruling: &Ruling) -> Result<()> {
-        let Ruling { verdict, reason, mark, feedback } = ruling;
+    pub(super) fn record(&self, id: i64, asked: i64, judgement: &Judgement) -> Result<()> {
+        let Judgement { verdict, reason, mark, feedback } = judgement;
         let (mark, feedback) = (serde_json::to_string(mark)?, postcard::to_stdvec(feedback)?);
         self.connection.execute(
             "UPDATE submissions SET waiting = waiting - ?, verdict = ?, reason = ?, mark = ?,
@@ -105,7 +105,7 @@ impl Store {
         let rows = query.query_and_then(values, |row| {
             let (id, time) = (row.get(0)?, Moment(row.get(3)?));
             let mark = serde_json::from_str(row.get_ref(8)?.as_str()?)?;
-            let mark = Mark { submitted: Some((time, id)), ..mark };
+            let mark = BoardEntry { submitted: Some((time, id)), ..mark };
             Ok(Submission {
                 id,
                 challenge: mark.challenge.clone(),
@@ -146,7 +146,7 @@ impl Store {
     }
 
     /// The accepted entries that are not disqualified.
-    pub(super) fn marks(&self) -> Result<Vec<Mark>> {
+    pub(super) fn marks(&self) -> Result<Vec<BoardEntry>> {
         let ranked = self.select("verdict = ? AND NOT disqualified", [ACCEPTED])?;
         Ok(ranked.into_iter().map(|submission| submission.mark).collect())
     }

@@ -7,7 +7,7 @@ use maud::{Markup, PreEscaped, html};
 use super::address;
 use super::frame::{Frame, STYLE, document, table};
 use super::plot::plot;
-use crate::contest::{Board, Contest, Leaderboard, Mark, Phase};
+use crate::contest::{Board, BoardEntry, Contest, Leaderboard, Phase};
 
 /// A board as one reader sees it.
 #[derive(Clone, Copy)]
@@ -47,7 +47,7 @@ pub fn standalone(contest: &Contest, scored: &[Leaderboard]) -> Markup {
     let marks = scored.iter().flat_map(|it| {
         it.standings.iter().filter(|standing| standing.rank.is_some()).map(move |standing| {
             let flags = standing.entry.settings.flags_line();
-            let mut mark = Mark { flags, ..Mark::of(&name(it), standing) };
+            let mut mark = BoardEntry { flags, ..BoardEntry::of(&name(it), standing) };
             // Whoever publishes a folder's results has nothing to keep from rivals.
             mark.remarks.truncate(mark.remarks.len() - standing.terms.settings.len());
             mark.remarks.extend(standing.terms.lines());
@@ -83,7 +83,7 @@ pub fn unit(metric: Metric) -> &'static str {
 }
 
 /// A language with its flags, and under it what else a reader should know.
-pub fn language(mark: &Mark) -> Markup {
+pub fn language(mark: &BoardEntry) -> Markup {
     html! {
         (escape(&mark.title))
         @if let Some(flags) = &mark.flags { " " code { (escape(flags)) } }
@@ -143,7 +143,7 @@ impl View<'_> {
     }
 
     /// A score, which leads to its code for those who may read that.
-    fn score(&self, mark: &Mark) -> Markup {
+    fn score(&self, mark: &BoardEntry) -> Markup {
         let is_over = self.frame.is_some_and(|frame| frame.contest.phase() == Phase::Over);
         let score = mark.score(self.board.metric);
         html! { strong {

@@ -13,20 +13,20 @@ use super::frame::{Frame, block};
 use super::prose::prose;
 use super::submission::{list, verdict};
 use crate::contest::live::Submission;
-use crate::contest::{Board, Feedback, Hole, Phase};
+use crate::contest::{Board, Feedback, Phase, Problem};
 
 const LEADERS: usize = 5;
 
 /// `own` are the entrant's latest submissions, the newest first, and `feedback` is on that one.
 pub fn challenge(
     frame: Frame,
-    hole: &Hole,
+    problem: &Problem,
     board: &Board,
     languages: &[&Language],
     own: &[Submission],
     feedback: Option<&Feedback>,
 ) -> Markup {
-    let (name, spec) = (hole.title(), hole.public().map(|challenge| challenge.spec()));
+    let (name, spec) = (problem.title(), problem.public().map(|challenge| challenge.spec()));
     let view = View { board, frame: Some(frame), language: None };
     let rules = spec.map_or("", |spec| &spec.rules);
     let untitled = rules.strip_prefix(&format!("# {name}\n")).unwrap_or(rules);
@@ -36,9 +36,9 @@ pub fn challenge(
         div.halves {
             div {
                 section.card.prose aria-label="Rules" { (prose(untitled)) }
-                @if !hole.examples().is_empty() { section.card {
+                @if !problem.examples().is_empty() { section.card {
                     h2 { "Examples" }
-                    @for example in hole.examples() { div.exhibits {
+                    @for example in problem.examples() { div.exhibits {
                         (exhibit("Input", block(&example.input)))
                         (exhibit("Output", block(&example.answer)))
                         (pictures("Picture", &example.pictures))

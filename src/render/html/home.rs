@@ -8,7 +8,7 @@ use super::frame::Frame;
 use crate::contest::Board;
 
 pub fn home(frame: Frame, board: &Board) -> Markup {
-    let (holes, metric) = (frame.contest.open_holes(), board.metric);
+    let (problems, metric) = (frame.contest.open_problems(), board.metric);
     let main = html! {
         h1 { "Challenges" }
         p.muted {
@@ -16,13 +16,13 @@ pub fn home(frame: Frame, board: &Board) -> Markup {
             @if frame.entrant.is_none() { " To take part, open the invitation link that the host sent you." }
         }
         div #challenges .cards data-live {
-            @if holes.is_empty() { p.empty { "The challenges appear here when the contest starts." } }
-            @for hole in holes {
-                @let (name, ranking) = (hole.title(), board.ranking(&hole.title(), None));
+            @if problems.is_empty() { p.empty { "The challenges appear here when the contest starts." } }
+            @for problem in problems {
+                @let (name, ranking) = (problem.title(), board.ranking(&problem.title(), None));
                 @let own = ranking.iter().find(|(_, mark)| frame.entrant == Some(&mark.author));
                 section.card {
                     h2 { a href=(address::challenge(&name)) { (escape(&name)) } }
-                    p.muted { (hole.public().map_or("", |challenge| challenge.spec().summary)) }
+                    p.muted { (problem.public().map_or("", |challenge| challenge.spec().summary)) }
                     @if let Some((_, best)) = ranking.first() {
                         p { strong.record { (best.score(metric)) } " by " bdi { (escape(&best.author)) } ", in " (escape(&best.title)) }
                         p.muted {

@@ -4,20 +4,20 @@ use caddie_judge::entry::Metric;
 use caddie_lang::text;
 use maud::{Markup, html};
 
-use crate::contest::Mark;
+use crate::contest::BoardEntry;
 
 /// The last record goes on for this share of the width.
 const TAIL: f64 = 0.08;
 
 /// `records` are in the order of time. A plot needs two of them.
-pub fn plot(records: &[&Mark], metric: Metric) -> Markup {
+pub fn plot(records: &[&BoardEntry], metric: Metric) -> Markup {
     let Some((first, last)) = records.first().zip(records.last()).filter(|_| records.len() > 1)
     else {
         return html! {};
     };
     let Some(((start, _), (end, _))) = first.submitted.zip(last.submitted) else { return html! {} };
     let (high, low) = (first.score(metric), last.score(metric));
-    let point = |mark: &&Mark| {
+    let point = |mark: &&BoardEntry| {
         let elapsed = mark.submitted.map_or(0, |(time, _)| time.0 - start.0);
         let x = elapsed as f64 / (end.0 - start.0).max(1) as f64 * (1.0 - TAIL);
         (100.0 * x, 100.0 * (high - mark.score(metric)) / (high - low))

@@ -26,20 +26,20 @@ pub fn practice(
     form: &Practice,
     result: Option<Result<&(Verification, Feedback), String>>,
 ) -> Markup {
-    let holes = frame.contest.open_holes();
+    let problems = frame.contest.open_problems();
     let has_alphabet =
-        holes.iter().flat_map(|it| it.public()).any(|it| !it.spec().symbols.is_empty());
+        problems.iter().flat_map(|it| it.public()).any(|it| !it.spec().symbols.is_empty());
     let main = html! {
         h1 { "Practice" }
         p.muted { "Paste an input and an output to see whether they go together. Nothing here is kept or scored." }
-        @if holes.is_empty() {
+        @if problems.is_empty() {
             p.empty { "Practice opens when the contest starts." }
         } @else {
             form.card method="post" action="/practice#result" {
                 div.fields {
                     label { "Challenge"
                         select name="challenge" {
-                            @for name in holes.iter().map(|hole| hole.title()) {
+                            @for name in problems.iter().map(|problem| problem.title()) {
                                 option value=(name) selected[name == form.challenge] { (text::escape(&name)) }
                             }
                         }

@@ -4,5 +4,5 @@ mod api;
 mod browser;
 mod hosting;
 mod pages;
-mod server;
+pub mod server;
 mod webdriver;

@@ -1,7 +1,7 @@
 //! A contest with a server of its own, and a client for it.
 
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
@@ -90,7 +90,11 @@ pub struct Server {
 
 impl Server {
     pub fn start(desk: &Desk) -> Self {
-        let mut command = desk.command(CADDIE);
+        Self::start_by(desk.command(CADDIE))
+    }
+
+    /// `command` runs caddie with the arguments that are added to it.
+    pub fn start_by(mut command: Command) -> Self {
         command.args(["serve", "c", "--listen", "127.0.0.1:0"]).stdout(Stdio::piped());
         let mut process = command.stderr(Stdio::null()).spawn().unwrap();
         Self { url: first_line(&mut process, ""), process }

@@ -9,11 +9,13 @@ mod chars;
 mod deflate;
 mod layout;
 mod literal;
+mod obstacles;
 mod packers;
 mod spelling;
 mod unpack;
 
 pub use anneal::Effort;
+pub use obstacles::Usage;
 pub use packers::{Packers, unpack};
 
 #[cfg(test)]

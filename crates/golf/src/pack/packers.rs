@@ -15,6 +15,7 @@ use super::chars::CharPacker;
 use super::deflate::quick_bits;
 use super::layout::{self, Spacing};
 use super::literal::Strings;
+use super::obstacles::{Obstacle, Source, Usage};
 use super::spelling::{Spelled, Spellings};
 use super::unpack::Unpackers;
 
@@ -37,8 +38,10 @@ impl TryFrom<String> for Pattern {
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Packers {
     languages: Vec<String>,
+    grammar: GrammarFile,
+    /// The kinds of node that hold no code.
+    not_code: Vec<String>,
     strings: Strings,
-    /// A source that matches is an expression, and its wrapper must give its value.
     expression: Option<Expression>,
     /// What does not work inside a wrapper.
     #[serde(default)]
@@ -51,19 +54,15 @@ pub struct Packers {
     marks: &'static str,
 }
 
+/// A function with no name, in a language whose usual wrapper gives no value.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Expression {
+    /// The kinds of node that it can be, and a pattern for a source that has no tree.
+    kinds: Vec<String>,
     pattern: Pattern,
     /// The word of each wrapper to replace, and the word to put there.
     replace: (String, String),
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Obstacle {
-    pattern: Pattern,
-    reason: String,
 }
 
 #[derive(Deserialize)]
@@ -71,7 +70,6 @@ struct Obstacle {
 struct BytePacker {
     /// The longest text that each wrapper takes, and the wrapper.
     templates: Vec<(usize, String)>,
-    grammar: GrammarFile,
     keep_space: Pattern,
     drop_space: Pattern,
 }
@@ -112,27 +110,36 @@ impl Packers {
         })
     }
 
-    /// The shortest packing that it finds, which may be longer than the source. `entry` is the
-    /// function that a judge calls, if that is known.
+    /// The shortest packing that it finds, which may be longer than the source.
     pub fn pack(
         &self,
         source: &[u8],
         metric: Metric,
-        entry: Option<&str>,
+        usage: Usage,
         effort: &Effort,
     ) -> Result<Vec<u8>> {
-        let source = &with_plain_line_ends(source)[..];
+        let text = &with_plain_line_ends(source)[..];
         ensure!(
-            source.len() <= LARGEST_SOURCE,
+            text.len() <= LARGEST_SOURCE,
             "the source is larger than the limit of {} KiB",
             LARGEST_SOURCE >> 10
         );
-        if let Some(obstacle) = self.obstacles.iter().find(|it| it.pattern.0.is_match(source)) {
-            bail!("cannot pack this source: {}", obstacle.reason);
-        }
-        match (metric, &self.bytes) {
-            (Metric::Bytes, Some(packer)) => self.compress(packer, source, entry, effort),
-            _ => self.pack_chars(source),
+        let packer = self.bytes.as_ref().filter(|_| metric == Metric::Bytes);
+        let grammar = Grammar::new(self.grammar, packer.map_or("", |_| self.marks))?;
+        let tree = grammar.parse(text);
+        let source = Source { text, tree: tree.as_ref(), not_code: &self.not_code, usage };
+        source.require_none_of(&self.obstacles)?;
+        let change = self.change_for_expression(&source)?;
+        let adapt = |wrapper: &str| {
+            change.map_or(wrapper.into(), |(old, new)| wrapper.replacen(old, new, 1))
+        };
+        match packer {
+            Some(packer) => {
+                let templates =
+                    packer.templates.iter().map(|(most, wrapper)| (*most, adapt(wrapper)));
+                self.compress(packer, &Templates(templates.collect()), &source, effort)
+            }
+            None => Ok(adapt(&self.pack_chars(text)?).into()),
         }
     }
 
@@ -143,17 +150,32 @@ impl Packers {
         Some(overhead + quick_bits(source).div_ceil(8) as usize)
     }
 
-    fn adapt(&self, wrapper: &str, source: &[u8]) -> String {
-        match self.expression.as_ref().filter(|it| it.pattern.0.is_match(source)) {
-            Some(Expression { replace: (old, new), .. }) => wrapper.replacen(old, new, 1),
-            None => wrapper.into(),
+    /// What a wrapper needs changed to give the source's value, if the source is an expression.
+    fn change_for_expression(&self, source: &Source) -> Result<Option<&(String, String)>> {
+        let Some(Expression { kinds, pattern, replace }) = &self.expression else {
+            return Ok(None);
+        };
+        let Some(tree) = source.tree else {
+            return Ok(pattern.0.is_match(source.text).then_some(replace));
+        };
+        let statements = source.statements(tree);
+        let parts =
+            Vec::from_iter(statements.last().into_iter().flat_map(|&last| tree.children(last)));
+        if !matches!(parts[..], [only] if kinds.iter().any(|kind| kind == tree.nodes[only].kind)) {
+            return Ok(None);
         }
+        ensure!(
+            statements.len() == 1,
+            "cannot pack this source: its last line is a function with no name, which a wrapper \
+             would lose; write f= before it"
+        );
+        Ok(Some(replace))
     }
 
-    fn pack_chars(&self, source: &[u8]) -> Result<Vec<u8>> {
+    fn pack_chars(&self, source: &[u8]) -> Result<String> {
         let packings = self.chars.iter().filter_map(|packer| packer.pack(source));
         if let Some(shortest) = packings.min_by_key(|it| it.chars().count()) {
-            return Ok(self.adapt(&shortest, source).into());
+            return Ok(shortest);
         }
         let before = source.split(|&byte| !byte.is_ascii() || byte == 0).next().unwrap_or_default();
         let column = before.iter().rev().take_while(|&&byte| byte != b'\n').count() + 1;
@@ -167,22 +189,21 @@ impl Packers {
     fn compress(
         &self,
         packer: &BytePacker,
-        source: &[u8],
-        entry: Option<&str>,
+        wrapper: &Templates,
+        source: &Source,
         effort: &Effort,
     ) -> Result<Vec<u8>> {
-        let grammar = Grammar::new(packer.grammar, self.marks)?;
-        let tree = grammar.parse(source);
         let spacing = Spacing { keep: &packer.keep_space.0, drop: &packer.drop_space.0 };
-        let spellings = match tree.filter(|tree| !tree.has(Mark::Verbatim)) {
-            Some(tree) => layout::spellings(&tree, entry.map(str::as_bytes), spacing),
-            None => Spellings::verbatim(source),
+        let spellings = match source.tree.filter(|tree| !tree.has(Mark::Verbatim)) {
+            Some(tree) => {
+                layout::spellings(tree, source.usage.function.map(str::as_bytes), spacing)
+            }
+            None => Spellings::verbatim(source.text),
         };
-        let templates = packer.templates.iter().map(|(most, it)| (*most, self.adapt(it, source)));
-        let (wrapper, quotings) = (Templates(templates.collect()), self.strings.quotings());
+        let quotings = self.strings.quotings();
         let search = |thread: usize| {
             let seed = effort.seed.wrapping_add(thread as u64);
-            Annealer::new(&spellings, &wrapper, &quotings, seed).run(effort, source.len())
+            Annealer::new(&spellings, wrapper, &quotings, seed).run(effort, source.text.len())
         };
         let files = (0..effort.threads).into_par_iter().map(search);
         files.min_by_key(Vec::len).context("a search needs a thread")

@@ -45,7 +45,7 @@ fn pack(language: &str, source: &str, metric: Metric) -> Vec<u8> {
     let effort =
         Effort { steps: 20, threads: 1, ..Effort::until(Instant::now() + Duration::from_secs(60)) };
     let packers = Packers::of(languages.named(language).unwrap(), metric).unwrap();
-    packers.pack(source.as_bytes(), metric, None, &effort).unwrap()
+    packers.pack(source.as_bytes(), metric, Default::default(), &effort).unwrap()
 }
 
 /// Short words, many times over, so that there are matches of every length.

@@ -30,6 +30,8 @@ use anyhow::{Result, bail};
 pub use challenge::Folder;
 pub use checker::Protocol;
 pub use definition::{Check, Definition, SECRET};
+pub use kattis::FILE as PACKAGE;
+pub use manifest::FILE as MANIFEST;
 pub use source::Source;
 
 use crate::challenge::{Challenge, built_in, named};

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use caddie_lang::table::{Language, Languages};
 
 use super::runtime::Runtime;
@@ -27,13 +27,19 @@ pub struct Host {
 
 impl Host {
     pub fn new(confines: bool) -> Result<Self> {
-        Ok(Self {
+        let host = Self {
             descriptor_limit: resources::raise_descriptor_limit()?,
             languages: Languages::load()?,
             workspace: Arc::new(Workspace::new()?),
             confines,
             runtimes: Mutex::default(),
-        })
+        };
+        ensure!(
+            !(confines && host.can_read(None, &host.workspace.root)),
+            "submissions could read each other's files in the temporary folder\n  \
+             set TMPDIR to a folder that is not among the system's"
+        );
+        Ok(host)
     }
 
     /// Why the sandbox is wanted but not whole, if that is so.

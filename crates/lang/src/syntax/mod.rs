@@ -8,4 +8,4 @@ mod tree;
 
 pub use grammar::{Grammar, GrammarFile};
 pub use scopes::{Variable, variables};
-pub use tree::{Mark, Tree};
+pub use tree::{Mark, Node, Tree};

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::env;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
@@ -26,6 +27,8 @@ pub struct Language {
     /// The folder of the user's file, if that has a say in this language.
     #[serde(skip)]
     folder: Option<PathBuf>,
+    /// Whether a user's table takes the keys that it leaves out from the built-in one of its name.
+    inherit: Option<bool>,
     pub title: String,
     pub aliases: Vec<String>,
     pub extensions: Vec<String>,
@@ -88,47 +91,20 @@ struct File<T> {
 }
 
 /// The user's languages come first, so that their extensions win.
-pub struct Languages(Vec<Language>);
+pub struct Languages(&'static [Language]);
 
 impl Languages {
+    /// The table is read once in a process.
     pub fn load() -> Result<Self> {
-        let mut tables = BTreeMap::<String, toml::Table>::new();
-        for (path, text) in embedded::matching("*/language.toml") {
-            tables.insert(path.replace("/language.toml", ""), toml::from_slice(text)?);
-        }
-        let path = user_file();
-        let mut custom = Vec::new();
-        if let Some(path) = &path {
-            let file = SavedText::read(path)?;
-            // The first reading finds mistakes while their lines are known; the second merges.
-            file.parse_versioned_toml::<File<Language>>(FORMAT)?;
-            for (name, table) in file.parse_toml::<File<toml::Table>>()?.languages {
-                let is_whole = table.contains_key("commands") && table.contains_key("run");
-                if is_whole && !is_always_extended(&name)? {
-                    tables.remove(&name);
-                }
-                tables.entry(name.clone()).or_default().extend(table);
-                custom.push(name);
-            }
-        }
-        let mut languages = Vec::new();
-        for (name, table) in tables {
-            let path = path.as_deref().filter(|_| custom.contains(&name));
-            let place = || {
-                format!(
-                    "{}: [languages.{}]",
-                    path.map(files::name).unwrap_or_default(),
-                    text::escape(&name)
-                )
-            };
-            languages.push(Language::new(&name, table, path).with_context(place)?);
-        }
-        languages.sort_by_key(|language| language.folder.is_none());
-        Ok(Self(languages))
+        static TABLE: OnceLock<Vec<Language>> = OnceLock::new();
+        Ok(Self(match TABLE.get() {
+            Some(table) => table,
+            None => read_table().map(|table| TABLE.get_or_init(|| table))?,
+        }))
     }
 
     pub fn all(&self) -> &[Language] {
-        &self.0
+        self.0
     }
 
     /// The language with this name, title or alias, in any case and spacing.
@@ -251,10 +227,38 @@ impl Language {
     }
 }
 
-fn is_always_extended(name: &str) -> Result<bool> {
-    let (_, text) = embedded::matching("_shared/format-1.toml").next().unwrap_or_default();
-    let lists: BTreeMap<String, Vec<String>> = toml::from_slice(text)?;
-    Ok(lists.values().flatten().any(|it| it == name))
+fn read_table() -> Result<Vec<Language>> {
+    let mut built_in = BTreeMap::<&str, toml::Table>::new();
+    for (path, text) in embedded::matching("*/language.toml") {
+        built_in.insert(path.trim_end_matches("/language.toml"), toml::from_slice(text)?);
+    }
+    let mut languages = Vec::new();
+    if let Some(path) = user_file() {
+        let file = SavedText::read(&path)?;
+        // The first reading finds mistakes while their lines are known; the second merges.
+        file.parse_versioned_toml::<File<Language>>(FORMAT)?;
+        for (name, own) in file.parse_toml::<File<toml::Table>>()?.languages {
+            let table = merge(built_in.remove(&*name).unwrap_or_default(), own);
+            let place = || format!("{}: [languages.{}]", file.name(), text::escape(&name));
+            languages.push(Language::new(&name, table, Some(&path)).with_context(place)?);
+        }
+    }
+    for (name, table) in built_in {
+        languages.push(Language::new(name, table, None).with_context(|| name.to_owned())?);
+    }
+    Ok(languages)
+}
+
+/// A table that is complete inherits nothing unless `inherit` says so. That way a user's own
+/// language stays as it is when a later caddie builds in one of the same name.
+fn merge(mut built_in: toml::Table, own: toml::Table) -> toml::Table {
+    let is_complete = own.contains_key("commands") && own.contains_key("run");
+    let inherit = own.get("inherit").or(built_in.get("inherit")).and_then(toml::Value::as_bool);
+    if !inherit.unwrap_or(!is_complete) {
+        built_in.clear();
+    }
+    built_in.extend(own);
+    built_in
 }
 
 /// `$CADDIE_LANGUAGES`, or `caddie/languages.toml` in the configuration folder if it is there.

@@ -20,7 +20,11 @@ impl TryFrom<String> for Pattern {
 
     fn try_from(text: String) -> Result<Self, String> {
         let over_bytes = syntax::Config::new().utf8(false);
-        syntax::parse_with(&text, &over_bytes).map_err(|error| error.to_string())?;
+        // Most patterns are valid without Unicode too, and then no large class has to be built.
+        let parsed = syntax::parse_with(&text, &over_bytes.unicode(false));
+        parsed.or_else(|_| {
+            syntax::parse_with(&text, &over_bytes).map_err(|error| error.to_string())
+        })?;
         Ok(Self::known(&text))
     }
 }

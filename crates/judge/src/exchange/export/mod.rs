@@ -1,7 +1,7 @@
 //! Turns a challenge into a problem package in the legacy Kattis format.
 
+mod built_in;
 mod folder;
-mod kit;
 mod latex;
 mod package;
 mod programs;
@@ -18,23 +18,24 @@ use crate::challenge::{Challenge, named};
 /// The package of the challenge that a CHALLENGE argument names.
 pub fn package(name: &OsStr, seed: u64) -> Result<Package> {
     match named(name) {
-        Some(challenge) => built_in(&*challenge, seed),
+        Some(challenge) => of_built_in(&*challenge, seed),
         None => folder::package(&crate::folder::open(name)?, seed),
     }
 }
 
-fn built_in(challenge: &dyn Challenge, seed: u64) -> Result<Package> {
+fn of_built_in(challenge: &dyn Challenge, seed: u64) -> Result<Package> {
     let spec = challenge.spec();
-    let kit = kit::of(&spec.name).with_context(|| format!("{} cannot be exported", spec.name))?;
+    let parts =
+        built_in::of(&spec.name).with_context(|| format!("{} cannot be exported", spec.name))?;
     let mut package = Package::default();
-    package.add_description(spec, kit.title, kit.statement, true, &[]);
+    package.add_description(spec, parts.title, parts.statement, true, &[]);
     package.add_cases(&package::solved_cases(challenge, seed)?);
-    for (side, check) in [("input", kit.input_check), ("output", kit.output_check)] {
+    for (side, check) in [("input", parts.input_check), ("output", parts.output_check)] {
         let folder = format!("{side}_validators/caddie");
         let source = validator::source(&format!("validate_{side}"), check);
         package.add(format!("{folder}/validator.rs"), source);
         package.add(format!("{folder}/build"), include_str!("scripts/build.sh"));
     }
-    package.add(format!("submissions/accepted/{}.rs", spec.name), kit.accepted);
+    package.add(format!("submissions/accepted/{}.rs", spec.name), parts.accepted);
     Ok(package)
 }

@@ -2,7 +2,7 @@
 
 use caddie_verifier::source::FILES;
 
-use super::kit::VALIDATORS;
+use super::built_in::VALIDATORS;
 
 /// A program whose `main` is `protocol(check)`. Both are functions in [`VALIDATORS`].
 pub fn source(protocol: &str, check: &str) -> String {

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use caddie_lang::files::{self, SavedText};
 
 use super::flags::default_validator;
-use super::settings::{Group, Problem, Words};
+use super::settings::{Group, ProblemYaml, Words};
 use crate::challenge::Case;
 use crate::folder::checker::Protocol;
 use crate::folder::definition::{Check, Definition, is_there, read_prose};
@@ -27,7 +27,7 @@ const VALIDATOR: &str = "output validator";
 
 pub fn read(folder: &Path, definition: &mut Definition) -> Result<()> {
     let path = folder.join(FILE);
-    let problem: Problem = Problem::default().read_yaml(&path)?;
+    let problem: ProblemYaml = ProblemYaml::default().read_yaml(&path)?;
     problem.require_known().with_context(|| files::name(&path))?;
     ensure!(
         !is_there(&folder.join("include")),
@@ -80,7 +80,7 @@ fn configure(
     case: &mut Case,
     input: &Path,
     data: &Path,
-    problem: &Problem,
+    problem: &ProblemYaml,
     is_default: bool,
 ) -> Result<Vec<PathBuf>> {
     let given = input.with_extension("files");
@@ -113,7 +113,7 @@ fn configure(
 }
 
 /// The package's own output validators. There are none where Kattis's default one decides.
-fn validators(folder: &Path, problem: &Problem) -> Result<Vec<PathBuf>> {
+fn validators(folder: &Path, problem: &ProblemYaml) -> Result<Vec<PathBuf>> {
     let listed = |folder: &Path| {
         let entries = fs::read_dir(folder).into_iter().flatten().flatten();
         let entries = entries.filter(|it| !it.file_name().as_encoded_bytes().starts_with(b"."));
@@ -143,7 +143,7 @@ fn validators(folder: &Path, problem: &Problem) -> Result<Vec<PathBuf>> {
 /// The validator itself, or a copy with the problem's constants filled in if it uses any.
 fn with_constants(
     source: Source,
-    problem: &Problem,
+    problem: &ProblemYaml,
     definition: &mut Definition,
 ) -> Result<Source> {
     let root = source.path.parent().unwrap_or(&source.path);

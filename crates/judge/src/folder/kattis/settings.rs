@@ -16,7 +16,7 @@ use crate::run::Seconds;
 /// `problem.yaml`
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Problem {
+pub struct ProblemYaml {
     problem_format_version: Option<String>,
     #[serde(rename = "type")]
     kind: Option<Words>,
@@ -68,7 +68,7 @@ enum Constant {
     Variants(BTreeMap<String, Scalar>),
 }
 
-impl Problem {
+impl ProblemYaml {
     pub fn is_legacy(&self) -> bool {
         self.problem_format_version.as_ref().is_none_or(|version| version.starts_with("legacy"))
     }

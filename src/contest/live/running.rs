@@ -14,16 +14,16 @@ use caddie_judge::judge::{Options, Verification};
 use caddie_judge::run::Host;
 use caddie_lang::table::Language;
 
-use super::admission::{self, Draft};
-use super::edition::Edition;
+use super::admission::{self, NewSubmission};
 use super::queue::{self, Queue, Turn};
 use super::refusal::{Refusal, refuse};
+use super::snapshot::Snapshot;
 use super::store::Store;
-use super::submissions::{NOT_JUDGED, Ruling, Submission};
-use crate::contest::board::{Board, Mark};
+use super::submissions::{Judgement, NOT_JUDGED, Submission};
+use crate::contest::board::{Board, BoardEntry};
 use crate::contest::feedback::Feedback;
 use crate::contest::folder::Contest;
-use crate::contest::hole::Hole;
+use crate::contest::problem::Problem;
 use crate::contest::rules;
 use crate::contest::schedule::{Moment, Phase};
 use crate::contest::standing::Standing;
@@ -34,7 +34,7 @@ const TICK: Duration = Duration::from_millis(100);
 /// How many practice runs may go on at once.
 const PRACTICE_RUNS: usize = 2;
 
-pub struct Arena {
+pub struct LiveContest {
     host: Host,
     root: PathBuf,
     judges: usize,
@@ -55,10 +55,10 @@ pub struct Arena {
 
 struct State {
     store: Store,
-    edition: Arc<Edition>,
+    snapshot: Arc<Snapshot>,
     queue: Queue,
     /// The folder is read again when this changes.
-    edition_stamp: EditionStamp,
+    snapshot_stamp: SnapshotStamp,
     /// The store's data version, which changes with each of the host's commands.
     store_version: i64,
 }
@@ -72,9 +72,9 @@ struct KeptBoard {
 }
 
 /// How often the host has asked for a rejudging, and when the rules were saved.
-type EditionStamp = (i64, [Option<SystemTime>; 2]);
+type SnapshotStamp = (i64, [Option<SystemTime>; 2]);
 
-fn edition_stamp(root: &Path, store: &Store) -> Result<EditionStamp> {
+fn snapshot_stamp(root: &Path, store: &Store) -> Result<SnapshotStamp> {
     let saved = |folder| root.join(folder).join(rules::FILE).metadata().ok()?.modified().ok();
     Ok((store.rejudgings()?, [".", ".."].map(saved)))
 }
@@ -92,7 +92,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Arena {
+impl LiveContest {
     /// Reads the contest in `root`. Nothing is judged before [`Self::start`].
     pub fn open(root: &Path, jobs: Option<u16>, warn: fn(&str)) -> Result<Self> {
         let host = Host::new(true)?;
@@ -102,22 +102,22 @@ impl Arena {
             );
         }
         // No store is made in a folder that is no contest.
-        super::edition::open_contest(root, &host.languages, &|_| ())?;
+        super::snapshot::open_contest(root, &host.languages, &|_| ())?;
         require_private(root, &host, None)?;
 
         let store = Store::create(root)?;
-        let (reservation, edition_stamp) = (store.reserve()?, edition_stamp(root, &store)?);
-        let edition = Arc::new(Edition::read(root, &host.languages, &store, &warn)?);
+        let (reservation, snapshot_stamp) = (store.reserve()?, snapshot_stamp(root, &store)?);
+        let snapshot = Arc::new(Snapshot::read(root, &host.languages, &store, &warn)?);
         queue::restart(&store)?;
         let state =
-            State { store, edition, queue: Queue::default(), edition_stamp, store_version: 0 };
+            State { store, snapshot, queue: Queue::default(), snapshot_stamp, store_version: 0 };
         Ok(Self {
             host,
             root: root.into(),
             // With two, one entrant never has them all.
             judges: jobs.map_or_else(|| Options::new(None, None).jobs.max(2), usize::from),
             reader: Store::create(root)?.into(),
-            contest: state.edition.contest.clone().into(),
+            contest: state.snapshot.contest.clone().into(),
             last_board: Mutex::default(),
             state: state.into(),
             has_work: Condvar::new(),
@@ -130,22 +130,22 @@ impl Arena {
 
     /// Starts the judges, and a thread that watches for the host's changes. They never stop.
     pub fn start(self) -> Arc<Self> {
-        let arena = Arc::new(self);
-        let steps = std::iter::repeat_n(Self::judge_next as fn(&Self) -> _, arena.judges);
+        let live = Arc::new(self);
+        let steps = std::iter::repeat_n(Self::judge_next as fn(&Self) -> _, live.judges);
         for step in steps.chain([Self::watch as _]) {
-            let arena = arena.clone();
+            let live = live.clone();
             thread::spawn(move || {
                 loop {
-                    if let Err(error) = step(&arena) {
-                        (arena.warn)(&format!("{error:#}"));
+                    if let Err(error) = step(&live) {
+                        (live.warn)(&format!("{error:#}"));
                         thread::sleep(Duration::from_secs(1));
                     }
                 }
             });
         }
-        let early = arena.clone();
+        let early = live.clone();
         thread::spawn(move || drop(early.languages()));
-        arena
+        live
     }
 
     pub fn contest(&self) -> Arc<Contest> {
@@ -170,7 +170,7 @@ impl Arena {
         let cutoff = freeze.unwrap_or(Moment(i64::MAX));
         let mut marks = self.store().marks()?;
         marks.retain(|mark| mark.submitted.is_some_and(|(time, _)| time < cutoff));
-        let challenges = contest.open_holes().iter().map(Hole::title).collect();
+        let challenges = contest.open_problems().iter().map(Problem::title).collect();
         let board = Arc::new(Board::new(contest.rules.count, challenges, marks));
         *last = Some(KeptBoard { board: board.clone(), contest, phase, changes });
         Ok(board)
@@ -199,7 +199,7 @@ impl Arena {
     }
 
     /// Gives the submission's number once it is on the disk.
-    pub fn submit(&self, author: &str, draft: Draft) -> Result<i64> {
+    pub fn submit(&self, author: &str, draft: NewSubmission) -> Result<i64> {
         let contest = self.contest();
         let (entry, mark) = admission::check(draft, author, &contest, &self.host)?;
         let id = admission::admit(&entry, &mark, &contest, &lock(&self.state).store)?;
@@ -219,7 +219,7 @@ impl Arena {
     pub fn practise(
         &self,
         visitor: Option<&str>,
-        hole: &Hole,
+        problem: &Problem,
         chars: Option<&str>,
         [input, output]: [&str; 2],
     ) -> Result<(Verification, Feedback)> {
@@ -237,7 +237,7 @@ impl Arena {
             return Err(refuse(Refusal::Busy, "other checks are running; try again shortly"));
         }
         drop(practising);
-        let result = without_panic(|| hole.practise(chars, input, output.as_bytes()));
+        let result = without_panic(|| problem.practise(chars, input, output.as_bytes()));
         lock(&self.practising).remove(&visitor);
         result.map_err(|error| refuse(Refusal::Invalid, error))
     }
@@ -249,14 +249,14 @@ impl Arena {
 
     /// Takes in what the host has changed, and the retries that are due.
     fn refresh(&self, state: &mut State) -> Result<()> {
-        let stamp = edition_stamp(&self.root, &state.store)?;
-        let is_stale = std::mem::replace(&mut state.edition_stamp, stamp) != stamp;
+        let stamp = snapshot_stamp(&self.root, &state.store)?;
+        let is_stale = std::mem::replace(&mut state.snapshot_stamp, stamp) != stamp;
         if is_stale {
-            match Edition::read(&self.root, &self.host.languages, &state.store, &self.warn) {
-                Ok(edition) => state.edition = edition.into(),
+            match Snapshot::read(&self.root, &self.host.languages, &state.store, &self.warn) {
+                Ok(snapshot) => state.snapshot = snapshot.into(),
                 Err(error) => (self.warn)(&format!("{error:#}\n  the contest goes on as it was")),
             }
-            *lock(&self.contest) = state.edition.contest.clone();
+            *lock(&self.contest) = state.snapshot.contest.clone();
         }
         let version = state.store.data_version()?;
         let has_changed = std::mem::replace(&mut state.store_version, version) != version;
@@ -300,20 +300,20 @@ impl Arena {
         // A rejudging must see the cases that it was asked for.
         self.refresh(&mut state)?;
         let Some(old) = state.store.submission(turn.id)? else { return Ok(()) };
-        let edition = state.edition.clone();
-        let entry = edition.entries.get(&turn.id).cloned();
+        let snapshot = state.snapshot.clone();
+        let entry = snapshot.entries.get(&turn.id).cloned();
         let entry = entry.map_or_else(|| state.store.entry(turn.id), Ok)?;
         drop(state);
 
         let jobs = if turn.is_alone { self.judges } else { 1 };
-        let ruling = without_panic(|| self.rule(&edition.contest, &old.challenge, entry, jobs));
-        let record = |ruling| lock(&self.state).store.record(turn.id, turn.asked, &ruling);
-        match ruling {
-            Ok(ruling) => record(ruling),
+        let judgement = without_panic(|| self.rule(&snapshot.contest, &old.challenge, entry, jobs));
+        let record = |judgement| lock(&self.state).store.record(turn.id, turn.asked, &judgement);
+        match judgement {
+            Ok(judgement) => record(judgement),
             Err(error) => {
                 let reason = format!("{error:#}").lines().next().map(Into::into);
                 let feedback = Feedback::default();
-                record(Ruling { verdict: NOT_JUDGED, reason, mark: old.mark, feedback })?;
+                record(Judgement { verdict: NOT_JUDGED, reason, mark: old.mark, feedback })?;
                 Err(error)
             }
         }
@@ -325,17 +325,23 @@ impl Arena {
         challenge: &str,
         entry: Entry,
         jobs: usize,
-    ) -> Result<Ruling> {
-        let (hole, rules) = (contest.hole(challenge)?, &contest.rules);
+    ) -> Result<Judgement> {
+        let (problem, rules) = (contest.problem(challenge)?, &contest.rules);
         require_private(&self.root, &self.host, entry.language(&self.host.languages).ok())?;
-        let mut standing = Standing::count(entry, hole, rules, &self.host.languages);
-        standing.judge(hole, rules, &self.host, &Options { jobs, ..rules.options(None) }, &|_| ());
+        let mut standing = Standing::count(entry, problem, rules, &self.host.languages);
+        standing.judge(
+            problem,
+            rules,
+            &self.host,
+            &Options { jobs, ..rules.options(None) },
+            &|_| (),
+        );
         let report = standing.judged().map_err(anyhow::Error::msg)?;
-        Ok(Ruling {
+        Ok(Judgement {
             verdict: report.verdict.into(),
             reason: report.reason.clone(),
-            mark: Mark::of(challenge, &standing),
-            feedback: hole.public().map(|it| Feedback::of(report, it)).unwrap_or_default(),
+            mark: BoardEntry::of(challenge, &standing),
+            feedback: problem.public().map(|it| Feedback::of(report, it)).unwrap_or_default(),
         })
     }
 }

@@ -10,12 +10,12 @@ use caddie_lang::files;
 use caddie_lang::table::Languages;
 
 use super::store::Store;
-use crate::contest::board::Mark;
+use crate::contest::board::BoardEntry;
 use crate::contest::folder::Contest;
 use crate::contest::schedule::Moment;
 use crate::contest::standing::Standing;
 
-pub struct Edition {
+pub struct Snapshot {
     pub contest: Arc<Contest>,
     /// The entries in the folder, by their numbers in the store.
     pub entries: HashMap<i64, Entry>,
@@ -24,22 +24,22 @@ pub struct Edition {
 /// A contest whose challenges can all be read. Other folders in it are left out, with a warning.
 pub fn open_contest(root: &Path, languages: &Languages, warn: &dyn Fn(&str)) -> Result<Contest> {
     let mut contest = Contest::open(root, languages)?;
-    for hole in contest.holes.extract_if(.., |hole| hole.challenge.is_err()) {
-        match hole.challenge {
-            Err(error) if hole.is_defined => bail!(error),
+    for problem in contest.problems.extract_if(.., |problem| problem.challenge.is_err()) {
+        match problem.challenge {
+            Err(error) if problem.is_defined => bail!(error),
             Err(error) => warn(&format!("{error:#}")),
             Ok(_) => {}
         }
     }
     ensure!(
-        !contest.holes.is_empty(),
+        !contest.problems.is_empty(),
         "{} holds no challenge\n  add an empty folder named bricks, or one from `caddie new`",
         files::name(root)
     );
     Ok(contest)
 }
 
-impl Edition {
+impl Snapshot {
     /// Reads the folder, and makes the store's list of its entries match it.
     pub fn read(
         root: &Path,
@@ -53,14 +53,14 @@ impl Edition {
         change.execute("UPDATE contest SET url = url", [])?;
         let mut stored = store.select("file IS NOT NULL", [])?;
         let mut entries = HashMap::new();
-        for hole in &contest.holes {
-            hole.warnings.iter().for_each(|warning| warn(warning));
-            for standing in contest.standings(hole, languages) {
+        for problem in &contest.problems {
+            problem.warnings.iter().for_each(|warning| warn(warning));
+            for standing in contest.standings(problem, languages) {
                 if let Some(Err(error)) = &standing.report {
                     warn(&format!("{error:#}"));
                     continue;
                 }
-                let mark = Mark::of(&hole.title(), &standing);
+                let mark = BoardEntry::of(&problem.title(), &standing);
                 let file = String::from_utf8_lossy(&standing.label()).into_owned();
                 let Standing { mut entry, language, .. } = standing;
                 entry.settings.language = language;

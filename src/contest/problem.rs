@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 use anyhow::{Context, Result, anyhow, ensure};
 use caddie_judge::challenge::{self, Challenge};
 use caddie_judge::entry::{Entry, post, sidecar};
-use caddie_judge::folder::SECRET;
+use caddie_judge::folder::{MANIFEST, PACKAGE, SECRET};
 use caddie_judge::judge::{OnProgress, Options, Report, Verification};
 use caddie_judge::run::Host;
 use caddie_lang::files;
@@ -26,9 +26,6 @@ const LITTER: [&str; 4] = ["thumbs.db", "desktop.ini", "__pycache__", "__macosx"
 const ABOUT_THE_FOLDER: [&str; 7] =
     ["readme", "readme.md", "readme.txt", "license", MANIFEST, PACKAGE, rules::FILE];
 
-pub const MANIFEST: &str = "challenge.toml";
-pub const PACKAGE: &str = "problem.yaml";
-
 /// The folders of a Kattis package, which are no authors.
 const PACKAGE_FOLDERS: [&str; 9] = [
     "attachments",
@@ -42,7 +39,7 @@ const PACKAGE_FOLDERS: [&str; 9] = [
     "submissions",
 ];
 
-pub struct Hole {
+pub struct Problem {
     pub name: OsString,
     /// What names the challenge on a command line.
     pub argument: OsString,
@@ -59,7 +56,7 @@ pub struct Hole {
     examples: OnceLock<Vec<Example>>,
 }
 
-impl Hole {
+impl Problem {
     pub fn open(
         folder: &Path,
         name: OsString,
@@ -80,7 +77,7 @@ impl Hole {
                 anyhow!(format!("{error:#}").replace(&prefix, &files::name(&typed)))
             }),
         };
-        let mut hole = Self {
+        let mut problem = Self {
             name,
             argument,
             challenge,
@@ -92,10 +89,10 @@ impl Hole {
             examples: OnceLock::new(),
         };
         // Where a definition cannot be read, there is no telling entries from its own programs.
-        if hole.challenge.is_ok() || !is_defined {
-            hole.gather(bounds, languages)?;
+        if problem.challenge.is_ok() || !is_defined {
+            problem.gather(bounds, languages)?;
         }
-        Ok(hole)
+        Ok(problem)
     }
 
     /// Finds the entries in the folder, and in its authors' folders.

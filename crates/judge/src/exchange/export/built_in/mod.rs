@@ -16,10 +16,10 @@ mod accepted {
 #[expect(dead_code)]
 mod validators;
 
-/// A module with the Kattis protocol and the functions that each [`Kit`] names.
+/// A module with the Kattis protocol and the functions that each [`BuiltIn`] names.
 pub const VALIDATORS: &str = include_str!("validators.rs");
 
-pub struct Kit {
+pub struct BuiltIn {
     pub title: &'static str,
     /// The rules for a judge that only runs programs on standard input, as Markdown.
     pub statement: &'static str,
@@ -31,24 +31,24 @@ pub struct Kit {
     pub accepted: &'static str,
 }
 
-/// The kit of a built-in challenge.
-pub fn of(name: &str) -> Option<Kit> {
+/// What a built-in challenge needs, by its name.
+pub fn of(name: &str) -> Option<BuiltIn> {
     Some(match name {
-        "bricks" => Kit {
+        "bricks" => BuiltIn {
             title: "Blocks, Slabs and Stairs",
             statement: include_str!("statements/bricks.md"),
             input_check: "bricks_input",
             output_check: "bricks_output",
             accepted: include_str!("accepted/bricks.rs"),
         },
-        "boardcover" => Kit {
+        "boardcover" => BuiltIn {
             title: "Board Cover",
             statement: include_str!("statements/boardcover.md"),
             input_check: "boardcover_input",
             output_check: "boards_output",
             accepted: include_str!("accepted/boardcover.rs"),
         },
-        "blokus" => Kit {
+        "blokus" => BuiltIn {
             title: "Mini Blokus",
             statement: include_str!("statements/blokus.md"),
             input_check: "blokus_input",
