@@ -3,14 +3,32 @@
 /* Reads the next call, or gives 0. If text is due, an int that points to some stands for it. */
 int caddie_next(int text_is_due);
 
-long caddie_integer(int argument);
-double caddie_real(int argument);
-long caddie_length(int argument, int level);
-/* `type` is the first letter of the items' type. Lists of lists are rows of pointers, or flat. */
-void *caddie_array(int argument, char type, int is_flat);
+#ifdef __SIZEOF_INT128__
+typedef __int128 caddie_signed;
+typedef unsigned __int128 caddie_unsigned;
+#else
+typedef long long caddie_signed;
+typedef unsigned long long caddie_unsigned;
+#endif
 
-void caddie_return_integer(long result);
-void caddie_return_real(double result);
+/* A type of number: its size, and whether it is floating, signed or unsigned ('f', 'i' or 'u'). */
+struct caddie_type {
+    int size;
+    char kind;
+};
+#define CADDIE_TYPE(type) \
+    ((struct caddie_type){sizeof(type), (type)0.5 == 0.5 ? 'f' : (type)-1 > 0 ? 'u' : 'i'})
+
+/* An argument that its type cannot hold ends the process. */
+void *caddie_number(int argument, struct caddie_type type);
+long caddie_length(int argument, int level);
+/* `type` is that of the items. Lists of lists are rows of pointers, or flat. */
+void *caddie_array(int argument, struct caddie_type type, int is_flat);
+
+void caddie_return_integer(caddie_signed result);
+void caddie_return_unsigned(caddie_unsigned result);
+void caddie_return_single(float result);
+void caddie_return_real(long double result);
 void caddie_return_truth(_Bool result);
 void caddie_return_character(char result);
 void caddie_return_text(const char *result);
@@ -21,7 +39,8 @@ void caddie_return_pointer(const void *result);
     __auto_type caddie_result =                                                             \
         __builtin_choose_expr(CADDIE_IS_VOID(call), ((call), (void *)0), (call));           \
     _Generic(caddie_result,                                                                 \
-        float: caddie_return_real,                                                          \
+        caddie_unsigned: caddie_return_unsigned,                                            \
+        float: caddie_return_single,                                                        \
         double: caddie_return_real,                                                         \
         long double: caddie_return_real,                                                    \
         _Bool: caddie_return_truth,                                                         \

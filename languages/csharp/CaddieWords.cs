@@ -51,7 +51,7 @@ static class CaddieWords {
         if (tag == "s") {
             var codes = Enumerable.Range(0, int.Parse(word)).Select(_ => int.Parse(words.Dequeue()));
             var text = string.Concat(codes.Select(char.ConvertFromUtf32));
-            return type == typeof(char) ? text[0] : type == typeof(char[]) ? text.ToCharArray() : (object)text;
+            return type == typeof(char) ? text.Single() : type == typeof(char[]) ? text.ToCharArray() : (object)text;
         }
         if (tag == "l" || tag == "m") {
             var item = type.GetElementType() ?? type.GetGenericArguments().FirstOrDefault() ?? typeof(object);
@@ -61,7 +61,11 @@ static class CaddieWords {
         }
         if (tag == "n" || tag == "b") return tag == "n" ? null : (object)(word == "1");
         if (type == typeof(BigInteger)) return BigInteger.Parse(word);
-        return Convert.ChangeType(word, type != typeof(object) ? type : tag == "f" ? typeof(double) : typeof(int), Plain);
+        var number = Convert.ChangeType(word, type != typeof(object) ? type : tag == "f" ? typeof(double) : typeof(int), Plain);
+        if (tag == "i" && (number is double || number is float) && new BigInteger(Convert.ToDouble(number)) != BigInteger.Parse(word)) {
+            throw new ArgumentException("the argument " + word + " does not fit the type of its parameter");
+        }
+        return number;
     }
 
     static string Counted(string tag, IEnumerable<string> items) {
@@ -75,10 +79,8 @@ static class CaddieWords {
             var bytes = System.Text.Encoding.UTF32.GetBytes(value is char[] ? new string((char[])value) : value.ToString());
             return Counted(" s ", Enumerable.Range(0, bytes.Length / 4).Select(at => " " + BitConverter.ToInt32(bytes, at * 4)));
         }
-        if (value is double || value is float || value is decimal) {
-            return " f " + ((IFormattable)value).ToString(value is decimal ? "G" : "R", Plain);
-        }
-        if (value is BigInteger || value.GetType().IsPrimitive) return " i " + value;
+        if (value is double || value is float) return (value is float ? " g " : " f ") + Convert.ToDouble(value).ToString("G17", Plain);
+        if (value is BigInteger || value is decimal || value.GetType().IsPrimitive) return " i " + Convert.ToString(value, Plain);
         if (value is ICollection) {
             return Counted(value is IDictionary ? " m " : " l ", ((IEnumerable)value).Cast<object>().Select(Words));
         }

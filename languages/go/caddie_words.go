@@ -65,7 +65,7 @@ func caddieRead(wanted reflect.Type) reflect.Value {
 			code, _ := strconv.Atoi(caddieWord())
 			text[at] = rune(code)
 		}
-		if wanted.Kind() == reflect.Int32 || wanted.Kind() == reflect.Uint8 {
+		if count == 1 && (wanted.Kind() == reflect.Int32 || wanted.Kind() == reflect.Uint8 && text[0] < 256) {
 			value.Set(reflect.ValueOf(text[0]).Convert(wanted))
 		} else {
 			value.Set(reflect.ValueOf(string(text)).Convert(wanted))
@@ -75,8 +75,14 @@ func caddieRead(wanted reflect.Type) reflect.Value {
 			value.Set(reflect.Append(value, caddieRead(wanted.Elem())))
 		}
 	default:
-		if _, err := fmt.Sscan(word, value.Addr().Interface()); err != nil {
-			panic(err)
+		_, err := fmt.Sscan(word, value.Addr().Interface())
+		held := caddieWrite(value.Addr())
+		if held[1] == 'f' || held[1] == 'g' {
+			held = fmt.Sprintf(" f %.0f", value.Float())
+		}
+		mustMatch := held[1] == 'i' || held[1] == 'f' && tag == "i"
+		if err != nil || mustMatch && held[3:] != strings.TrimSuffix(word, ".0") {
+			panic("the argument " + word + " does not fit the type of its parameter")
 		}
 	}
 	return value
@@ -101,7 +107,9 @@ func caddieWrite(value reflect.Value) string {
 		return " b 0"
 	case kind <= reflect.Uintptr || value.Type().String() == "*big.Int":
 		return fmt.Sprintf(" i %d", value.Interface())
-	case kind <= reflect.Float64:
+	case kind == reflect.Float32:
+		return fmt.Sprint(" g ", value.Float())
+	case kind == reflect.Float64:
 		return fmt.Sprint(" f ", value.Float())
 	case kind == reflect.Ptr || kind == reflect.Interface:
 		return caddieWrite(value.Elem())

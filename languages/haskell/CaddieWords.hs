@@ -10,17 +10,29 @@ import System.IO
 
 data Argument = Word String | Items [Argument]
 
-integer :: Num a => Argument -> a
-integer (Word word) = fromInteger (read word)
+integer :: (Num a, Show a) => Argument -> a
+integer (Word word) = checked word (fromInteger (read word))
 
-real :: Fractional a => Argument -> a
-real (Word word) = realToFrac (read word :: Double)
+real :: (Fractional a, Show a) => Argument -> a
+real (Word word) = checked word (realToFrac (read word :: Double))
+
+-- | An error if the word is an integer that this type has wrapped or rounded.
+checked :: Show a => String -> a -> a
+checked word number
+  | [(sent, "")] <- reads word, not (null held), sent `notElem` held = errorWithoutStackTrace complaint
+  | otherwise = number
+  where
+    complaint = "the argument " ++ word ++ " does not fit the type of its parameter"
+    held :: [Integer]
+    held = case reads (show number) of
+      [(whole, "")] -> [whole]
+      _ -> concat [[truncate wide, truncate (realToFrac wide :: Float)] | (wide, "") <- reads (show number) :: [(Double, String)]]
 
 truth :: Argument -> Bool
 truth (Word word) = word == "1"
 
 text :: Argument -> String
-text = list (toEnum . integer)
+text = list (\(Word code) -> toEnum (read code))
 
 list :: (Argument -> a) -> Argument -> [a]
 list item (Items items) = map item items

@@ -7,6 +7,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -31,21 +32,33 @@ final class CaddieWords {
                 words = new StringTokenizer(requests.readLine());
                 take = Integer.parseInt(words.nextToken());
                 words.nextToken();
-                Object[] arguments = new Object[Integer.parseInt(words.nextToken())];
-                Object result = answer;
-                int done = 0;
-                do {
-                    int count = isCurried ? 1 : arguments.length;
-                    result = call(result, name, arguments, done, count);
-                    done += count;
-                } while (done < arguments.length);
-                StringBuilder reply = new StringBuilder(result instanceof Boolean ? (Boolean) result ? "1" : "0" : "-");
-                write(result, reply);
-                write(arguments, reply);
+                String kind = "text ";
+                String reply = "";
+                try {
+                    reply = reply(answer, name, isCurried);
+                } catch (Exception error) {
+                    error.printStackTrace();
+                    kind = "threw ";
+                }
                 System.out.flush();
-                replies.write("text ".concat(Integer.toString(reply.length())).concat("\n").concat(reply.toString()).getBytes());
+                replies.write(kind.concat(Integer.toString(reply.length())).concat("\n").concat(reply).getBytes());
             }
         }
+    }
+
+    private static String reply(Object answer, String name, boolean isCurried) throws Throwable {
+        Object[] arguments = new Object[Integer.parseInt(words.nextToken())];
+        Object result = answer;
+        int done = 0;
+        do {
+            int count = isCurried ? 1 : arguments.length;
+            result = call(result, name, arguments, done, count);
+            done += count;
+        } while (done < arguments.length);
+        StringBuilder reply = new StringBuilder(result instanceof Boolean ? (Boolean) result ? "1" : "0" : "-");
+        write(result, reply);
+        write(arguments, reply);
+        return reply.toString();
     }
 
     /** Reads the next arguments as the types that the method declares, and calls it. */
@@ -76,7 +89,7 @@ final class CaddieWords {
             for (int left = Integer.parseInt(word); left > 0; left--) {
                 text.appendCodePoint(Integer.parseInt(words.nextToken()));
             }
-            if (type == char.class || type == Character.class) {
+            if ((type == char.class || type == Character.class) && text.length() == 1) {
                 return text.charAt(0);
             }
             return type == char[].class ? text.toString().toCharArray() : text.toString();
@@ -98,11 +111,21 @@ final class CaddieWords {
         if (tag.equals("n") || tag.equals("b")) {
             return tag.equals("n") ? null : word.equals("1");
         }
-        if (type == float.class || type == Float.class) {
-            return Float.valueOf(word);
+        return number(type, word, tag.equals("i"));
+    }
+
+    /** An integer that the type cannot hold comes out wider, and then the call throws. */
+    private static Object number(Type type, String word, boolean isInteger) {
+        boolean isSingle = type == float.class || type == Float.class;
+        if (type == BigDecimal.class) {
+            return new BigDecimal(word);
         }
-        if (tag.equals("f") || type == double.class || type == Double.class) {
-            return Double.valueOf(word);
+        if (!isInteger || isSingle || type == double.class || type == Double.class) {
+            Number real = isSingle ? (Number) Float.valueOf(word) : (Number) Double.valueOf(word);
+            if (isInteger && !new BigDecimal(real.doubleValue()).toPlainString().equals(word)) {
+                throw new IllegalArgumentException("the argument " + word + " does not fit the type of its parameter");
+            }
+            return real;
         }
         BigInteger number = new BigInteger(word);
         if (type == BigInteger.class || number.bitLength() > 63) {
@@ -115,7 +138,8 @@ final class CaddieWords {
         if (value == null || value instanceof Boolean) {
             reply.append(value == null ? " n 0" : (Boolean) value ? " b 1" : " b 0");
         } else if (value instanceof Number) {
-            reply.append(value.toString().matches("-?\\d+") ? " i " : " f ").append(value);
+            reply.append(value instanceof Float ? " g " : value instanceof Double ? " f " : " i ");
+            reply.append(value instanceof BigDecimal ? ((BigDecimal) value).toPlainString() : value);
         } else if (value instanceof CharSequence || value instanceof Character || value instanceof char[]) {
             String text = value instanceof char[] ? new String((char[]) value) : value.toString();
             reply.append(" s ").append(text.codePointCount(0, text.length()));

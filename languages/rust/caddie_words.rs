@@ -46,8 +46,17 @@ impl Call {
         self.words.next().and_then(|word| word.parse().ok()).expect("an argument of another type")
     }
 
-    fn tag(&mut self) -> char {
+    /// The word after one of these tags.
+    fn tagged<T: std::str::FromStr>(&mut self, tags: &str) -> T {
+        assert!(tags.contains(self.word::<char>()), "an argument of another type");
         self.word()
+    }
+
+    fn number<T: std::str::FromStr + std::fmt::Display>(&mut self) -> T {
+        let is_float = self.words.as_slice()[0] == "f";
+        let word: String = self.tagged("ifb");
+        let number = word.parse().ok().filter(|number: &T| is_float || format!("{number:.0}") == word);
+        number.unwrap_or_else(|| panic!("the argument {word} does not fit the type of its parameter"))
     }
 
     /// Lends a value, and remembers to look at it when the function has given it back.
@@ -96,24 +105,24 @@ macro_rules! results {
 
 macro_rules! numbers {
     ($($tag:literal $type:ty),*) => {$(
-        arguments! { [] $type: |call| (call.tag(), call.word()).1, |it: &str| it.bytes().map(|byte| byte as $type).collect(); }
+        arguments! { [] $type: |call| call.number(), |it: &str| it.bytes().map(|byte| byte as $type).collect(); }
         results! { [] $type: |value| format!(" {} {value:?}", $tag); }
     )*};
 }
 
-numbers!('i' i8, 'i' i16, 'i' i32, 'i' i64, 'i' i128, 'i' isize, 'f' f32, 'f' f64);
+numbers!('i' i8, 'i' i16, 'i' i32, 'i' i64, 'i' i128, 'i' isize, 'g' f32, 'f' f64);
 numbers!('i' u8, 'i' u16, 'i' u32, 'i' u64, 'i' u128, 'i' usize);
 
 arguments! {
-    [] bool: |call| u8::read(call) == 1;
-    [] char: |call| String::read(call).remove(0), |it: &str| it.chars().collect();
-    [] String: |call| (0..usize::read(call)).flat_map(|_| char::from_u32(call.word())).collect();
+    [] bool: |call| call.tagged::<u8>("b") == 1;
+    [] char: |call| String::read(call).parse().expect("an argument of another type"), |it: &str| it.chars().collect();
+    [] String: |call| (0usize..call.tagged("s")).flat_map(|_| char::from_u32(call.word())).collect();
     [T: Argument] Vec<T>: |call| match call.words.as_slice()[0].as_str() {
         "s" => T::from_text(&String::read(call)),
-        _ => (0..usize::read(call)).map(|_| T::read(call)).collect(),
+        _ => (0usize..call.tagged("lm")).map(|_| T::read(call)).collect(),
     };
     [T: Argument, const N: usize] [T; N]: |call| Vec::read(call).try_into().ok().expect("another length");
-    [A: Argument, B: Argument] (A, B): |call| (usize::read(call), (A::read(call), B::read(call))).1;
+    [A: Argument, B: Argument] (A, B): |call| { assert_eq!(call.tagged::<usize>("l"), 2); (A::read(call), B::read(call)) };
     [] &str: |call| Box::leak(String::read(call).into_boxed_str());
     [T: Argument] &[T]: |call| Vec::read(call).leak();
     [T: Argument] &T: |call| Box::leak(Box::new(T::read(call)));

@@ -38,6 +38,7 @@ mod stored_formats;
 mod submissions;
 mod support;
 mod templates;
+mod values;
 mod verify;
 mod warm;
 mod watch;

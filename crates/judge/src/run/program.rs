@@ -170,6 +170,7 @@ impl Program {
             fresh: true,
             hash_seed: 0,
             terminal: false,
+            keeps_errors: false,
             signature: None,
         }
     }
@@ -184,6 +185,7 @@ impl Program {
             fresh: true,
             hash_seed: 0,
             terminal: false,
+            keeps_errors: false,
             signature: None,
         }
     }
@@ -199,6 +201,7 @@ impl Program {
             fresh,
             hash_seed: 0,
             terminal: false,
+            keeps_errors: false,
             signature: None,
         }
     }

@@ -53,6 +53,8 @@ pub struct Request {
     pub hash_seed: u32,
     /// Whether a new process writes to a terminal, where a runtime holds back less of its output.
     pub terminal: bool,
+    /// Whether a new process's standard error is kept up to the output limit, and not cut short.
+    pub keeps_errors: bool,
     /// The types of a call that a template makes. A supervisor has no use for them.
     #[serde(skip)]
     pub signature: Option<Signature>,

@@ -85,22 +85,27 @@ impl Toolchain {
     /// Compiles the source as a program, and gives the compiler's run if that fails.
     pub fn compile_program(&self) -> Result<Option<Outcome>> {
         let Language { compile, retry_flags, .. } = &self.language;
-        let failure = self.compile(compile, self.folder.path())?;
+        let failure = self.compile(compile, self.folder.path(), false)?;
         match compile.iter().position(|word| word == "{flags}") {
             Some(at) if failure.is_some() && !retry_flags.is_empty() => {
                 let again = [&compile[..at], retry_flags, &compile[at..]].concat();
-                self.compile(&again, self.folder.path())
+                self.compile(&again, self.folder.path(), false)
             }
             _ => Ok(failure),
         }
     }
 
     /// Runs a compiler, if `command` is one, that may write `folder`. It gives a run that fails.
-    pub fn compile(&self, command: &[String], folder: &Path) -> Result<Option<Outcome>> {
+    pub fn compile(
+        &self,
+        command: &[String],
+        folder: &Path,
+        keeps_errors: bool,
+    ) -> Result<Option<Outcome>> {
         if command.is_empty() {
             return Ok(None);
         }
-        let failure = self.run_tool(command, folder, self.worker_in(folder)?)?;
+        let failure = self.run_tool(command, folder, self.worker_in(folder)?, keeps_errors)?;
         // In the sandbox a linker cannot mark its own output as executable.
         for entry in fs::read_dir(folder)?.flatten() {
             if entry.file_type().is_ok_and(|kind| kind.is_file()) {
@@ -114,7 +119,7 @@ impl Toolchain {
     pub fn check(&self) -> Result<Option<Outcome>> {
         match self.language.check.as_slice() {
             [] => Ok(None),
-            check => self.run_tool(check, self.folder.path(), self.worker()?),
+            check => self.run_tool(check, self.folder.path(), self.worker()?, false),
         }
     }
 
@@ -153,6 +158,7 @@ impl Toolchain {
         command: &[String],
         folder: &Path,
         mut worker: Worker,
+        keeps_errors: bool,
     ) -> Result<Option<Outcome>> {
         let action = Action::Run(self.expand(command, folder, &COMPILER_LIMITS));
         let outcome = worker.run(Request {
@@ -162,6 +168,7 @@ impl Toolchain {
             fresh: false,
             hash_seed: 0,
             terminal: false,
+            keeps_errors,
             signature: None,
         })?;
         Ok(Some(outcome).filter(|outcome| outcome.ending != Ending::Exited(0)))

@@ -19,6 +19,13 @@ pub struct CallTable {
     pub strings: Strings,
 }
 
+impl CallTable {
+    /// Whether one build can hold the callers of many signatures.
+    pub fn has_units(&self) -> bool {
+        self.run.iter().any(|word| word.contains("{unit}"))
+    }
+}
+
 /// What a caller takes a string to be made of.
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
 #[serde(rename_all = "lowercase")]

@@ -20,12 +20,7 @@ pub fn parse_number(word: &str) -> Option<Number> {
     format!("{sign}{before}{digits}{after}{exponent}").parse().ok()
 }
 
-/// Whether a number is written with neither a point nor an exponent.
-pub(super) fn is_integer(number: &Number) -> bool {
-    !number.as_str().contains(['.', 'e', 'E'])
-}
-
-/// A returned value, with each large double in its exact digits.
+/// A returned value, with each large double in its exact digits. An exponent marks one.
 ///
 /// The double `1e23` is 99999999999999991611392, so it must not pass for ten to the 23rd.
 pub fn with_exact_doubles(mut value: Value) -> Value {
@@ -42,7 +37,7 @@ pub fn with_exact_doubles(mut value: Value) -> Value {
 }
 
 fn exact_double(number: &Number) -> Option<Number> {
-    let double = if is_integer(number) { None } else { number.as_f64() }?;
+    let double = number.as_str().contains(['e', 'E']).then(|| number.as_f64())??;
     (double.abs() >= LEAST_INEXACT).then(|| format!("{double:.0}").parse().ok())?
 }
 

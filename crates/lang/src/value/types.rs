@@ -5,7 +5,6 @@ use std::fmt;
 use serde::Serialize;
 
 use super::Value;
-use super::number::is_integer;
 
 /// What lies at the bottom of a value's lists. A later kind of number holds the earlier ones.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -46,8 +45,8 @@ impl Type {
             Value::Number(number) => match number.as_i64().map(i32::try_from) {
                 Some(Ok(_)) => Base::Int,
                 Some(Err(_)) => Base::Long,
-                None if is_integer(number) => Base::Big,
-                None => Base::Float,
+                None if number.as_str().contains(['.', 'e', 'E']) => Base::Float,
+                None => Base::Big,
             },
             Value::Bool(_) => Base::Boolean,
             Value::String(_) => Base::String,

@@ -25,6 +25,7 @@ use crate::run::toolchain::{Files, Toolchain};
 const ATTEMPTS: usize = 4;
 /// The most units in one build, which keeps it well within the compiler's limits.
 const MOST_UNITS: usize = 48;
+const LONGEST_COMPLAINT: usize = 10_000;
 
 /// A program that calls the function with one signature.
 #[derive(Clone, PartialEq)]
@@ -74,7 +75,7 @@ impl Callers {
 
     /// Takes note of the signatures that may be asked for.
     pub fn expect(&self, signatures: impl Iterator<Item = Signature>) {
-        if !self.table.units.is_empty() {
+        if self.table.has_units() {
             self.state().expected = signatures.unique().collect();
         }
     }
@@ -131,7 +132,7 @@ impl Callers {
             state.units.extend(known.is_none().then(|| files.clone()));
         }
         // Units share a folder, in which the compiler finds what it has built before.
-        let own = if self.table.units.is_empty() { numbers[0] } else { 0 };
+        let own = if self.table.has_units() { 0 } else { numbers[0] };
         let folder = self.toolchain.folder.path().join(format!("call{own}"));
         for ((variant, _), &number) in due.iter().zip(&numbers) {
             let mut files = self.render(variant, number, &numbers)?;
@@ -146,8 +147,13 @@ impl Callers {
             });
             filled.map(|word| word.replace("{build}", &build)).collect()
         };
-        let failure = self.toolchain.compile(&command(&self.table.compile, &numbers), &folder)?;
+        let compile = command(&self.table.compile, &numbers);
+        let mut failure = self.toolchain.compile(&compile, &folder, due.len() > 1)?;
         let mut complaints = failure.as_ref().map(complaints_by_unit).unwrap_or_default();
+        let messages = failure.iter_mut().map(|compiler| &mut compiler.stderr);
+        messages
+            .chain(complaints.values_mut())
+            .for_each(|message| message.truncate(LONGEST_COMPLAINT));
         // Errors that name no unit are about the source itself.
         let is_about_all = due.len() == 1 || !numbers.iter().any(|at| complaints.contains_key(at));
         for ((_, files), number) in due.into_iter().zip(&numbers) {

@@ -5,7 +5,7 @@
 use std::str::SplitAsciiWhitespace;
 
 use caddie_lang::table::Strings;
-use caddie_lang::value::{Number, Value};
+use caddie_lang::value::{Base, Number, Type, Value};
 
 /// The deepest value that is read back, so that a caller cannot exhaust caddie's stack.
 const DEPTH: usize = 128;
@@ -14,8 +14,10 @@ pub fn write(value: &Value, strings: Strings, line: &mut String) {
     match value {
         Value::Null => line.push_str(" n 0"),
         Value::Bool(truth) => line.push_str(if *truth { " b 1" } else { " b 0" }),
-        Value::Number(number) => line.push_str(&match number.as_f64() {
-            Some(float) if number.as_str().contains(['.', 'e', 'E']) => format!(" f {float:?}"),
+        Value::Number(number) => line.push_str(&match (Type::of(value).base, number.as_f64()) {
+            (Base::Float, Some(float)) => format!(" f {float:?}"),
+            // That makes `-0` a plain zero.
+            (Base::Int, Some(small)) => format!(" i {}", small as i32),
             _ => format!(" i {number}"),
         }),
         Value::String(text) => write_text(text.as_bytes(), strings, line),

@@ -24,6 +24,8 @@ pub struct Child {
     replies: OutputPipe,
     /// When a cold run was given its standard input.
     filled: Option<FileTime>,
+    /// Up to this many bytes, standard error is kept whole.
+    whole_errors: u64,
 }
 
 impl Child {
@@ -45,13 +47,23 @@ impl Child {
                 stderr,
                 replies,
                 filled,
+                whole_errors: if request.keeps_errors { request.limits.output } else { 0 },
             });
         }
         let ((requests, requests_end), (replies, replies_end)) =
             (InputPipe::new()?, OutputPipe::new()?);
         let control = [requests_end.as_fd(), replies_end.as_fd()];
         let tree = launcher.spawn(command, request, &[&streams[..], &control].concat())?;
-        Ok(Self { tree, meter: Meter::new(), requests, stdout, stderr, replies, filled: None })
+        Ok(Self {
+            tree,
+            meter: Meter::new(),
+            requests,
+            stdout,
+            stderr,
+            replies,
+            filled: None,
+            whole_errors: 0,
+        })
     }
 
     pub fn ask(&mut self, verb: &str, payload: &[u8]) {
@@ -77,7 +89,7 @@ impl Child {
         while self.stdout.bytes.len() as u64 <= limits.output && self.stdout.read() {}
         // A runner's leftover child could write for ever, so this takes one pipeful.
         self.stderr.read();
-        self.stderr.keep_ends();
+        self.stderr.keep_ends(self.whole_errors);
         let too_much = (self.stdout.bytes.len() as u64 > limits.output).then_some(Limit::Output);
         if let Some(limit) = too_much.or(broken).filter(|_| !matches!(ending, Ending::Over(_))) {
             ending = Ending::Over(limit);
@@ -98,7 +110,7 @@ impl Child {
             self.requests.write();
         }
         if stderr && self.stderr.read() {
-            self.stderr.keep_ends();
+            self.stderr.keep_ends(self.whole_errors);
         }
         if stdout {
             self.stdout.read();

@@ -93,8 +93,9 @@ impl OutputPipe {
         false
     }
 
-    pub fn keep_ends(&mut self) {
-        if self.bytes.len() > 2 * KEPT + GAP.len() {
+    /// Drops the middle, once there are more than `most` bytes and than both ends.
+    pub fn keep_ends(&mut self, most: u64) {
+        if self.bytes.len() > (2 * KEPT + GAP.len()).max(most as usize) {
             self.bytes.splice(KEPT..self.bytes.len() - KEPT, GAP.iter().copied());
         }
     }
