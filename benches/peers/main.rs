@@ -16,6 +16,7 @@ mod pack;
 mod scale;
 mod serve;
 mod shorten;
+mod wrong_functions;
 
 use std::process::ExitCode;
 
@@ -28,6 +29,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("bricks", bricks::run),
     ("judge", judge::run),
     ("functions", functions::run),
+    ("wrong-functions", wrong_functions::run),
     ("hangs", hangs::run),
     ("arc", arc::run),
     ("boardcover", boards::boardcover),

@@ -36,17 +36,31 @@ pub fn with_exact_doubles(mut value: Value) -> Value {
     value
 }
 
-fn exact_double(number: &Number) -> Option<Number> {
-    let double = number.as_str().contains(['e', 'E']).then(|| number.as_f64())??;
-    (double.abs() >= LEAST_INEXACT).then(|| format!("{double:.0}").parse().ok())?
+/// The one spelling of a double: its exact digits if it is large, and else its shortest.
+fn spell(double: f64) -> Option<Number> {
+    if double.abs() < LEAST_INEXACT {
+        Number::from_f64(double)
+    } else {
+        format!("{double:.0}").parse().ok()
+    }
 }
 
-/// Whether `given` is the number `wanted`, however it is written. An answer such as `6.02e23`
-/// also stands for the double that is written so.
+/// The double that a number with an exponent stands for.
+fn exact_double(number: &Number) -> Option<Number> {
+    spell(number.as_str().contains(['e', 'E']).then(|| number.as_f64())??)
+}
+
+/// Whether `given` is the number `wanted`, however it is written. An answer that is as short as
+/// any spelling of its double, such as `6.02e23`, also stands for that double.
 pub fn are_equal(given: &Number, wanted: &Number) -> bool {
+    let is_its_double = || {
+        let double = wanted.as_f64().filter(|_| wanted.is_f64())?;
+        let is_shortest = decimal(wanted)?.1.len() == decimal(&Number::from_f64(double)?)?.1.len();
+        Some(is_shortest && decimal(given)? == decimal(&spell(double)?)?)
+    };
     given == wanted
         || decimal(given).is_some_and(|given| Some(given) == decimal(wanted))
-        || exact_double(wanted).as_ref() == Some(given)
+        || is_its_double() == Some(true)
 }
 
 /// A number's sign, digits and power of ten, the same however it is written.
@@ -78,6 +92,10 @@ mod tests {
             ("6.02e23", "6.02e23", true),
             ("6.02e23", "6.03e23", false),
             ("0.1", "0.10", true),
+            ("913606664231.9062", "913606664231.9063", true),
+            ("4.94065645841247e-324", "5e-324", true),
+            ("3.141592653589793", "3.1415926535897932", false),
+            ("0.0", "1e-400", false),
         ] {
             let given = with_exact_doubles(returned.parse().unwrap());
             let wanted = wanted.parse().unwrap();
