@@ -1,4 +1,4 @@
-; What the nodes of C's syntax tree mean. src/syntax/tree.rs describes each capture.
+; What the nodes of C's syntax tree mean. `Mark` in crates/lang describes each capture.
 
 (identifier) @name
 
@@ -25,3 +25,10 @@
 (do_statement condition: (_) @bracketed)
 (switch_statement condition: (_) @bracketed)
 (for_statement body: (_) @body)
+(for_statement ";" @atom)
+[(else_clause) (storage_class_specifier) (type_qualifier) (preproc_include) (primitive_type)] @optional
+
+; Golfed C leaves out types. The parser takes a parameter without one for a type without a name.
+((type_identifier) @blank (#eq? @blank "implied_type"))
+(parameter_declaration type: (type_identifier) @name @parameter !declarator)
+(parameter_list (identifier) @parameter)

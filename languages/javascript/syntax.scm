@@ -1,4 +1,4 @@
-; What the nodes of JavaScript's syntax tree mean. src/syntax/tree.rs describes each capture.
+; What the nodes of JavaScript's syntax tree mean. `Mark` in crates/lang describes each capture.
 
 (identifier) @name
 ((shorthand_property_identifier) @keep)
@@ -29,6 +29,7 @@
 (do_statement condition: (_) @bracketed)
 (switch_statement value: (_) @bracketed)
 (for_statement body: (_) @body)
+(for_statement ";" @atom)
 (for_in_statement body: (_) @body)
 [
   (break_statement)
@@ -44,3 +45,6 @@
 (lexical_declaration ";" @blank)
 (return_statement ";" @blank)
 (variable_declaration ";" @blank)
+((string) @requotable (#not-match? @requotable "^.+['\"].+$"))
+[(else_clause) "const" "let" "var" "new"] @optional
+(expression_statement . (string) .) @optional

@@ -1,11 +1,17 @@
-; What the nodes of Perl's syntax tree mean. src/syntax/tree.rs describes each capture.
+; What the nodes of Perl's syntax tree mean. `Mark` in crates/lang describes each capture.
 
+; Variables are told apart by name alone, whatever their sigil and their block.
+(varname) @name
+((varname) @keep (#match? @keep "^(\\W|\\d|[_ab]$|[A-Z]+$)"))
 (assignment_expression left: (_) @target)
 (for_statement variable: (_) @target)
+(variable_declaration) @target
+[(variable_declaration) (variable_group) (scalar) (array) (hash)] @pattern
 
 (comment) @blank
 [
   (array)
+  (container_variable)
   (hash)
   (interpolated_string_literal)
   (match_regexp)
@@ -16,6 +22,7 @@
   (substitution_regexp)
   (transliteration_expression)
 ] @atom
+[(else) (elsif) (use_statement) "my" "return"] @optional
 (block) @block
 (expression_statement) @statement
 (block ";" @blank)

@@ -1,4 +1,4 @@
-; What the nodes of Python's syntax tree mean. src/syntax/tree.rs describes each capture.
+; What the nodes of Python's syntax tree mean. `Mark` in crates/lang describes each capture.
 
 ; Names and scopes
 
@@ -113,3 +113,9 @@
 (import_statement name: (_) @module) @import
 (function_definition) @inert
 (expression_statement (assignment right: (lambda))) @inert
+
+; What may go
+
+[(if_clause) (for_in_clause) (elif_clause) (else_clause) (decorator) (assert_statement)] @optional
+(expression_statement . (string) .) @optional
+(_ [":" "->"] @optional . (type) @optional)

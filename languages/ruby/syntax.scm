@@ -1,4 +1,4 @@
-; What the nodes of Ruby's syntax tree mean. src/syntax/tree.rs describes each capture.
+; What the nodes of Ruby's syntax tree mean. `Mark` in crates/lang describes each capture.
 
 (identifier) @name
 (call method: (identifier) @label)
@@ -25,3 +25,7 @@
 (comment) @blank
 [(string) (regex) (string_array) (symbol_array) (subshell) (heredoc_body)] @atom
 [(block_body) (body_statement) (then) (else) (do)] @block
+((string) @requotable (#match? @requotable "^.[^'\"\\\\#]*.$"))
+[(else) (elsif)] @optional
+((argument_list) @spaced (#not-match? @spaced "^[\"'$@]"))
+(conditional condition: (_) @_test consequence: (_) @spaced (#match? @_test "\\.\\w+[?!]?$"))

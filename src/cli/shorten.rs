@@ -7,11 +7,11 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
 use caddie_golf::pack::Packers;
-use caddie_golf::shorten::{Idioms, Rewriter};
 use caddie_judge::challenge::Challenge;
 use caddie_judge::entry::{self, Metric, Output, SOURCE_LIMIT, Settings};
 use caddie_judge::run::{Host, Seconds};
 use caddie_lang::files;
+use caddie_lang::rule::Rulebook;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::judging::JudgingArgs;
@@ -26,7 +26,7 @@ use crate::shorten::{self, Task};
 Examples:
   caddie shorten bricks answer.py
   caddie shorten bricks answer.py --budget 600 --out shorter.py
-  caddie shorten boardcover answer.js --idioms my-idioms.toml
+  caddie shorten boardcover answer.js --rules my-rules.toml
   caddie shorten boardcover a.py b.py c.rb --pack --count chars
   caddie shorten bricks answer.py --proposer 'python3 ask.py'
 
@@ -56,7 +56,10 @@ pub struct Args {
     /// Also end the search after this many candidates
     #[arg(long, value_name = "N", help_heading = "Search")]
     tries: Option<usize>,
-    /// Add the idioms in this file; may be repeated
+    /// Add the rules in this file; may be repeated
+    #[arg(long, value_name = "FILE", help_heading = "Search")]
+    rules: Vec<PathBuf>,
+    /// Add the regular expressions in this idiom file; may be repeated
     #[arg(long, value_name = "FILE", help_heading = "Search")]
     idioms: Vec<PathBuf>,
     /// Try no other alphabet
@@ -124,7 +127,7 @@ impl Run<'_> {
             );
         };
         let language = entry.language(&host.languages).with_context(|| entry.name())?;
-        let inputs = [&args.idioms[..], &args.files].concat();
+        let inputs = [&args.idioms[..], &args.rules, &args.files].concat();
         let out = Output::new(entry, language, args.out.clone(), "short", &inputs)?;
         // What is packed for bytes is Latin-1.
         let may_pack = args.count == Metric::Chars || !challenge.spec().customs.utf8_source;
@@ -132,7 +135,7 @@ impl Run<'_> {
             .then(|| Packers::of(language, args.count))
             .transpose()
             .with_context(|| entry.name())?;
-        let rewriter = Rewriter::of(language)?;
+        let rulebook = Rulebook::load(language, &host.languages, &args.idioms, &args.rules)?;
         let progress = progress::of_search(deadline, args.count);
         let task = Task {
             host,
@@ -140,8 +143,7 @@ impl Run<'_> {
             entry,
             language,
             options: &args.judging.options(),
-            idioms: &Idioms::load(language, &host.languages, &args.idioms)?,
-            rewriter: rewriter.as_ref(),
+            rulebook: &rulebook,
             metric: args.count,
             packers: packers.as_ref(),
             proposer: self.proposer.as_deref(),

@@ -7,8 +7,10 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 use std::{env, fs};
 
-use caddie_golf::shorten::{Candidate, History, Step, hash};
+use caddie_golf::shorten::{Candidate, History, Step};
 use caddie_lang::files;
+use caddie_lang::program::hash;
+use caddie_lang::rule::Label;
 
 use super::task::Task;
 
@@ -50,6 +52,7 @@ impl Checkpoint {
             let chars = str::from_utf8(&chars).ok().filter(|chars| !chars.is_empty());
             let alphabet = task.challenge.spec().alphabet(chars).ok()?;
             Some(Step {
+                by: Some(Label::guess("resumed", "A run that was stopped had found this")),
                 size: task.size(&source)?,
                 answer: Candidate { source, alphabet, keeps_newline },
             })

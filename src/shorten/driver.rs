@@ -3,7 +3,8 @@
 use std::time::Instant;
 
 use anyhow::Result;
-use caddie_golf::shorten::{Candidate, Driver, Edit, Evaluator, History, Step};
+use caddie_golf::shorten::{Candidate, Driver, Evaluator, History, Step};
+use caddie_lang::program::Edit;
 
 use super::audit::Audit;
 use super::checkpoint::Checkpoint;
@@ -46,12 +47,12 @@ impl Driver for Services<'_> {
         observer.edits(candidate, &self.filter, self.end)
     }
 
-    fn next_offer(&mut self, best: &Step) -> Result<Option<Step>> {
+    fn next_offer(&mut self, best: &Step) -> Result<Option<Candidate>> {
         let Some(proposer) = &mut self.proposer else { return Ok(None) };
         while let Some(source) = proposer.next_source().filter(|_| Instant::now() < self.end) {
             let offer = Candidate { source, ..best.answer.clone() };
-            if let Some(step) = proposer.examine(offer, &mut self.filter)? {
-                return Ok(Some(step));
+            if let Some(passed) = proposer.examine(offer, &mut self.filter)? {
+                return Ok(Some(passed));
             }
         }
         Ok(None)

@@ -21,10 +21,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use caddie_golf::pack::{self, Effort};
-use caddie_golf::shorten::{Candidate, Evaluator, History, Limits, Mover, Search, Step, changes};
+use caddie_golf::shorten::{Candidate, Evaluator, History, Limits, Search, Setup, Step, changes};
 use caddie_judge::challenge::Suite;
 use caddie_judge::entry::{Encoding, Metric};
 use caddie_judge::judge::{Extended, Judge, Report};
+use caddie_lang::program::{Edit, Layout, Program};
 
 use audit::Audit;
 use checkpoint::Checkpoint;
@@ -88,7 +89,7 @@ fn search(task: &Task, out: PathBuf) -> Result<Result<Shortened, Report>> {
     let checkpoint = Checkpoint::of(task);
     let mut history = history(task, &mut filter, &checkpoint)?;
     let resumed = history.steps() > 0;
-    let mover = mover(task, &history.first().answer, &mut filter, &suite)?;
+    let setup = setup(task, &history.first().answer, &mut filter, &suite)?;
 
     let packing = match (task.packers, task.metric) {
         (Some(_), Metric::Bytes) => budget.mul_f64(PACKING_SHARE).min(LONGEST_PACKING),
@@ -107,7 +108,7 @@ fn search(task: &Task, out: PathBuf) -> Result<Result<Shortened, Report>> {
         end,
     };
     let limits = Limits { end, tries: task.tries, seed: task.options.seed };
-    let searched = Search::new(&mut services, mover, &mut history, limits).run();
+    let searched = Search::new(&mut services, setup, &mut history, limits).run();
     // Ctrl-C also reaches a helper process that is just starting, and that is no error.
     searched.or_else(|error| if task.is_interrupted() { Ok(()) } else { Err(error) })?;
     let seconds = start.elapsed().as_secs_f64();
@@ -144,7 +145,7 @@ fn search(task: &Task, out: PathBuf) -> Result<Result<Shortened, Report>> {
         (true, Ok(_)) => task.entry.encoding().decode(&found.source)?,
         (true, Err(_)) => task.entry.encoding().encode(&found.source)?,
     };
-    let (old, syntax) = (&history.first().answer.source, &task.idioms.syntax);
+    let (old, syntax) = (&history.first().answer.source, &task.rulebook.syntax);
     let new = if size < original_size { &plain.source } else { old };
     Ok(Ok(Shortened {
         report: Report { bytes: count(&found.source, Metric::Bytes)?, ..report },
@@ -163,6 +164,11 @@ fn search(task: &Task, out: PathBuf) -> Result<Result<Shortened, Report>> {
         thrown_out: audit.thrown_out,
         proposals,
         seconds,
+        savings: if size < original_size && plain == &history.last().answer {
+            history.savings()
+        } else {
+            Vec::new()
+        },
         changed_constants: changes::numbers(old, new, syntax),
         changed_strings: changes::strings(old, new, syntax),
         new_alphabet: (found.alphabet != original.alphabet).then(|| found.alphabet.as_option()),
@@ -186,7 +192,7 @@ fn history(task: &Task, filter: &mut Filter, checkpoint: &Checkpoint) -> Result<
         answer.source = source;
     }
     let size = task.size(&answer.source).context("the source does not fit its encoding")?;
-    let mut history = History::new(Step { answer, size });
+    let mut history = History::new(Step { answer, size, by: None });
     checkpoint.steps(task).into_iter().for_each(|step| history.push(step));
     if task.proposer.is_some() {
         filter.make_time_for(&history.last().answer)?;
@@ -226,21 +232,22 @@ fn packed(
     }
 }
 
-fn mover<'a>(
+fn setup<'a>(
     task: &Task<'a>,
     first: &Candidate,
     filter: &mut Filter,
     suite: &Suite,
-) -> Result<Mover<'a>> {
-    let syntax = &task.idioms.syntax;
-    let source = syntax.minify(&syntax.expand(&first.source));
+) -> Result<Setup<'a>> {
+    let syntax = &task.rulebook.syntax;
+    let source = Program::read(syntax, &first.source, Layout::Tight).print(&Edit::new([]));
+    let tight = Candidate { source, ..filter.original.clone() };
+    let is_tight = syntax.keep_space.is_some() && filter.passes(&tight)?;
     let symbols = &task.challenge.spec().symbols;
     let example = suite.case(0)?.input;
     let is_input = |at: &usize| task.frees_alphabet && example.contains(&symbols[*at]);
-    Ok(Mover {
-        idioms: task.idioms,
-        rewriter: task.rewriter,
-        lays_out: filter.passes(&Candidate { source, ..filter.original.clone() })?,
+    Ok(Setup {
+        rulebook: task.rulebook,
+        layout: if is_tight { Layout::Tight } else { Layout::Kept },
         symbols,
         input_symbols: (0..symbols.len()).filter(is_input).collect(),
         newline_is_optional: task.challenge.spec().newline_is_optional

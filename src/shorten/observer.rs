@@ -2,7 +2,7 @@
 //!
 //! A language's `observer/` is a program in that language, and runs in the sandbox. It records the
 //! values, and enumerates short code that gives the same. Where a few integers decide a value, it
-//! leaves that table to `find`. `docs/rewrites.md` has its request and reply.
+//! leaves that table to `find`. `docs/rules.md` has its request and reply.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
@@ -10,10 +10,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use caddie_find::{Allowed, Row, Search, Syntax};
-use caddie_golf::shorten::{Candidate, Edit};
+use caddie_golf::shorten::Candidate;
 use caddie_judge::judge::Channel;
 use caddie_judge::run::{Build, Limits, Program, Worker};
 use caddie_lang::files::MIB;
+use caddie_lang::program::Edit;
 use caddie_lang::table::embedded;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use caddie_golf::shorten::Saving;
 use caddie_golf::shorten::changes::Change;
 use caddie_judge::entry::Metric;
 use caddie_judge::judge::Report;
@@ -33,6 +34,8 @@ pub struct Shortened {
     pub proposals: Option<Proposals>,
     /// The time of the search, without the judging before and after it.
     pub seconds: f64,
+    /// What each rule or pass saved, before any packing.
+    pub savings: Vec<Saving>,
     pub changed_constants: Vec<Change>,
     pub changed_strings: Vec<Change>,
     /// The option for its alphabet, if the search changed that.

@@ -187,8 +187,8 @@ impl<'a> Proposer<'a> {
         self.offers.pop_front().map(String::into_bytes)
     }
 
-    /// The offer as a step, if it passes the filter. Otherwise the judge says why not.
-    pub fn examine(&mut self, offer: Candidate, filter: &mut Filter) -> Result<Option<Step>> {
+    /// The offer, if it passes the filter. Otherwise the judge says why not.
+    pub fn examine(&mut self, offer: Candidate, filter: &mut Filter) -> Result<Option<Candidate>> {
         self.proposals.offered += 1;
         let source = String::from_utf8_lossy(&offer.source).into();
         let mut rejection = Rejection {
@@ -197,13 +197,13 @@ impl<'a> Proposer<'a> {
             reason: None,
             counterexample: None,
         };
-        if let Some(size) = self.task.size(&offer.source) {
+        if self.task.size(&offer.source).is_some() {
             // A shorter program is often a slower one, so it gets the challenge's whole time.
             filter.make_time_for(&offer)?;
             let killer = match filter.evaluate(std::slice::from_ref(&offer))?.pop() {
                 Some(Evaluation::Passed(answer)) => {
                     self.proposals.passed += 1;
-                    return Ok(Some(Step { answer, size }));
+                    return Ok(Some(answer));
                 }
                 Some(Evaluation::Failed(killer)) => killer.unwrap_or(0),
                 None => 0,

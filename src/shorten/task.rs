@@ -4,11 +4,11 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
 use caddie_golf::pack::Packers;
-use caddie_golf::shorten::{Idioms, Rewriter};
 use caddie_judge::challenge::Challenge;
 use caddie_judge::entry::{Entry, Metric};
 use caddie_judge::judge::{Options, Progress};
 use caddie_judge::run::Host;
+use caddie_lang::rule::Rulebook;
 use caddie_lang::table::Language;
 
 #[derive(Clone, Copy)]
@@ -19,8 +19,7 @@ pub struct Task<'a> {
     pub language: &'a Language,
     /// How the original is judged. The seed also drives the search.
     pub options: &'a Options,
-    pub idioms: &'a Idioms,
-    pub rewriter: Option<&'a Rewriter>,
+    pub rulebook: &'a Rulebook,
     pub metric: Metric,
     /// If there are any, the result is packed where that is shorter.
     pub packers: Option<&'a Packers>,

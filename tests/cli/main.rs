@@ -25,6 +25,7 @@ mod pack_obstacles;
 mod posts;
 mod readme;
 mod reference;
+mod rules;
 mod runners;
 mod samples;
 mod sandbox;

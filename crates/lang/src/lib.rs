@@ -6,6 +6,8 @@
 
 pub mod alphabet;
 pub mod files;
+pub mod program;
+pub mod rule;
 pub mod size;
 pub mod syntax;
 pub mod table;

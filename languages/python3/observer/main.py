@@ -1,6 +1,6 @@
 """Offers `caddie shorten` code that has the same values as a part of a source.
 
-It reads one request and prints one reply. docs/rewrites.md describes them.
+It reads one request and prints one reply. docs/rules.md describes them.
 """
 
 from __future__ import annotations

@@ -153,7 +153,7 @@ impl Layout<'_> {
 
     /// A string may have variables inside it.
     fn token(&mut self, node: usize) {
-        let Tree { source, nodes } = self.tree;
+        let Tree { source, nodes, .. } = self.tree;
         let span = nodes[node].span.clone();
         let names = (node..nodes[node].after)
             .filter_map(|it| Some((nodes[it].span.clone(), *self.names.get(&it)?)));

@@ -7,7 +7,7 @@ use caddie_lang::text;
 use serde::Serialize;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use super::syntax::{Kind, Syntax};
+use caddie_lang::syntax::{Kind, Syntax};
 
 /// Places count from 1.
 #[derive(Debug, PartialEq, Eq, Serialize)]
@@ -27,13 +27,13 @@ pub struct Change {
 pub fn numbers(old: &[u8], new: &[u8], syntax: &Syntax) -> Vec<Change> {
     changes(old, new, |source| {
         let mut spans = Vec::new();
-        for token in syntax.tokens(source) {
-            match token.kind {
-                Kind::Number => spans.push(token.span),
+        for (kind, span) in syntax.lexer.cut(source) {
+            match kind {
+                Kind::Number => spans.push(span),
                 Kind::String => {
-                    let mut at = token.span.start;
+                    let mut at = span.start;
                     for run in
-                        source[token.span].chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit())
+                        source[span].chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit())
                     {
                         spans.extend(run[0].is_ascii_digit().then_some(at..at + run.len()));
                         at += run.len();
@@ -48,8 +48,9 @@ pub fn numbers(old: &[u8], new: &[u8], syntax: &Syntax) -> Vec<Change> {
 
 pub fn strings(old: &[u8], new: &[u8], syntax: &Syntax) -> Vec<Change> {
     changes(old, new, |source| {
-        let strings = syntax.tokens(source).into_iter().filter(|token| token.kind == Kind::String);
-        strings.map(|token| token.span).collect()
+        let strings =
+            syntax.lexer.cut(source).into_iter().filter(|(kind, _)| *kind == Kind::String);
+        strings.map(|(_, span)| span).collect()
     })
 }
 

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 use caddie_lang::alphabet::Alphabet;
+use caddie_lang::program::Edit;
 
-use super::edit::Edit;
 use super::history::{History, Step};
 
 /// A source, with what it assumes of its input and output.
@@ -54,7 +54,7 @@ pub trait Driver {
     fn observed_edits(&mut self, candidate: &Candidate) -> Result<Vec<Edit>>;
 
     /// The next of the proposer's offers that passes, if one has come.
-    fn next_offer(&mut self, best: &Step) -> Result<Option<Step>>;
+    fn next_offer(&mut self, best: &Step) -> Result<Option<Candidate>>;
 
     /// Shows the proposer the best step if it is idle, and says whether it is at work.
     fn ask_proposer(&mut self, best: &Step) -> Result<bool>;

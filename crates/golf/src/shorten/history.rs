@@ -1,10 +1,13 @@
 //! The candidates that the search has passed through, so that a wrong step can be taken back.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::Result;
+use caddie_lang::program::Edit;
+use caddie_lang::rule::Label;
+use serde::Serialize;
 
-use super::edit::Edit;
 use super::evaluator::{Candidate, Evaluator};
 
 /// How many wrong steps one repair takes out before it gives up the savings after the next.
@@ -14,6 +17,17 @@ const MOST_REPLAYS: usize = 3;
 pub struct Step {
     pub answer: Candidate,
     pub size: usize,
+    /// The rule or the pass that made it. The original has none.
+    pub by: Option<Arc<Label>>,
+}
+
+/// What the steps of one rule or pass saved in all. One that only made room for others costs.
+#[derive(Serialize)]
+pub struct Saving {
+    #[serde(flatten)]
+    pub by: Label,
+    pub saved: isize,
+    pub steps: usize,
 }
 
 /// It starts with the original, which is never taken back.
@@ -75,6 +89,22 @@ impl History {
         self.steps.iter().filter(is_record).collect()
     }
 
+    /// Who saved what on the way to the last step, the most first.
+    pub fn savings(&self) -> Vec<Saving> {
+        let mut savings = Vec::<Saving>::new();
+        for (from, to) in self.steps.iter().zip(&self.steps[1..]) {
+            let Some(by) = to.by.as_deref() else { continue };
+            let at = savings.iter().position(|saving| saving.by == *by).unwrap_or_else(|| {
+                savings.push(Saving { by: by.clone(), saved: 0, steps: 0 });
+                savings.len() - 1
+            });
+            savings[at].saved += from.size as isize - to.size as isize;
+            savings[at].steps += 1;
+        }
+        savings.sort_by_key(|saving| -saving.saved);
+        savings
+    }
+
     /// Goes back to the latest of the shortest candidates on the current branch.
     pub fn drop_detour(&mut self) {
         let least = self.least();
@@ -130,17 +160,19 @@ impl History {
         for (from, to) in
             lost.iter().zip(lost.iter().skip(1)).filter(|(from, to)| to.size < from.size)
         {
-            let (from, to, now) = (&from.answer, &to.answer, &self.last().answer);
+            let by = to.by.clone();
+            let [from, to, now] = [from, to, self.last()].map(|step| &step.answer);
             let ours = Edit::between(&from.source, &now.source);
             let answer = Candidate {
                 source: Edit::between(&from.source, &to.source).after(&ours).apply(&now.source),
                 alphabet: if from.alphabet == to.alphabet { now } else { to }.alphabet.clone(),
                 keeps_newline: now.keeps_newline ^ from.keeps_newline ^ to.keeps_newline,
             };
-            if let Some(size) = evaluator.size(&answer.source).filter(|&it| it < self.last().size)
+            if let Some(size) =
+                evaluator.size(&answer.source).filter(|&size| size < self.last().size)
                 && evaluator.passes_the_best(&answer)?
             {
-                self.push(Step { answer, size });
+                self.push(Step { answer, size, by });
             }
         }
         Ok(())
@@ -153,7 +185,7 @@ impl History {
         original: &Candidate,
         deadline: Instant,
     ) -> Result<()> {
-        let Step { mut answer, size } = self.last().clone();
+        let Step { mut answer, size, .. } = self.last().clone();
         let mut keep_if_sound = |answer: &mut Candidate, undone: Candidate| -> Result<()> {
             if undone != *answer
                 && Instant::now() < deadline
@@ -173,7 +205,7 @@ impl History {
         let undone = Candidate { alphabet: original.alphabet.clone(), ..answer.clone() };
         keep_if_sound(&mut answer, undone)?;
         if answer != self.last().answer {
-            self.push(Step { answer, size });
+            self.push(Step { answer, size, by: None });
         }
         Ok(())
     }

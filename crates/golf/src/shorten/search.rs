@@ -1,21 +1,23 @@
 //! Iterated local search: take every saving in reach, step sideways, and look again.
 //!
-//! A move that has failed is not tried again while the text around it stays the same, so
-//! after a step only the moves near it cost a run.
+//! An edit that has failed is not tried again while the text around it stays the same, so
+//! after a step only the edits near it cost a run.
 
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use caddie_lang::program::hash;
 use rand::SeedableRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng as Random;
 
-use super::edit::hash;
 use super::evaluator::{Candidate, Driver, Evaluation};
 use super::history::{History, Step};
-use super::moves::{Family, Move, Mover, Position};
-use super::stages::{CLOSING, GOLF, STRUCTURAL, Stage};
+use super::passes::outside::PROPOSED;
+use super::passes::rules::{COSTLY, OPENING};
+use super::passes::{Context, Pass, Position, Proposal, Setup};
+use super::stages::{CLOSING, GOLF, Passes, STRUCTURAL, Stage, TIDYING};
 
 /// How many candidates go to the evaluator at once.
 const CHUNK: usize = 16;
@@ -27,9 +29,9 @@ const LONGEST_DETOUR: usize = 2;
 /// The structural stages first make a source longer. Fewer tries than this would not repay that.
 const FEWEST_STRUCTURAL_TRIES: usize = 1000;
 
-/// The most that an opening or a venture may cost, and how many ventures a sweep makes.
-const HIGHEST_TOLL: usize = 150;
-const VENTURES: usize = 2;
+/// The most that an opening or a costly rule may add, and how many costly steps follow a sweep.
+const HIGHEST_COST: usize = 150;
+const COSTLY_STEPS: usize = 2;
 
 /// How often a proposer is looked at, when there is nothing else to do.
 const POLL: Duration = Duration::from_millis(10);
@@ -43,10 +45,10 @@ pub struct Limits {
 
 pub struct Search<'a> {
     driver: &'a mut dyn Driver,
-    mover: Mover<'a>,
+    setup: Setup<'a>,
     history: &'a mut History,
     limits: Limits,
-    position: Position<'a>,
+    position: Position,
     random: Random,
     start: Instant,
     tried: usize,
@@ -54,7 +56,7 @@ pub struct Search<'a> {
     until: f64,
     /// The tries that do not count against the limit, as they went to a proposer's candidates.
     uncounted: usize,
-    /// Hashes of the moves that saved nothing, and of the candidates that have been run.
+    /// Hashes of the edits that saved nothing, and of the candidates that have been run.
     spent: HashSet<u64>,
     seen: HashSet<u64>,
     /// Those candidates that survived. Only they are run again after a step is taken back.
@@ -70,7 +72,7 @@ fn identity(answer: &Candidate) -> u64 {
 impl<'a> Search<'a> {
     pub fn new(
         driver: &'a mut dyn Driver,
-        mover: Mover<'a>,
+        setup: Setup<'a>,
         history: &'a mut History,
         limits: Limits,
     ) -> Self {
@@ -78,9 +80,9 @@ impl<'a> Search<'a> {
         Self {
             driver,
             seen: [identity(&answer)].into(),
-            position: mover.position(answer),
+            position: Position::new(answer, &setup),
             history,
-            mover,
+            setup,
             random: Random::seed_from_u64(limits.seed),
             limits,
             start: Instant::now(),
@@ -110,7 +112,7 @@ impl<'a> Search<'a> {
 
     pub fn run(&mut self) -> Result<()> {
         self.consult()?;
-        if self.position.outline().is_some()
+        if self.position.program.has_tree
             && self.limits.tries.is_none_or(|tries| tries >= FEWEST_STRUCTURAL_TRIES)
         {
             self.open()?;
@@ -119,7 +121,7 @@ impl<'a> Search<'a> {
             self.until = 1.0;
             self.history.drop_detour();
             self.seen.clear();
-            self.descend(GOLF.sequels)?;
+            self.descend(GOLF.after_rule)?;
             self.history.forget_branch();
         }
         self.explore(&GOLF)?;
@@ -133,8 +135,8 @@ impl<'a> Search<'a> {
     /// Undoes the golf that hides the program's structure, whatever that costs.
     fn open(&mut self) -> Result<()> {
         self.until = STRUCTURAL[0].until;
-        self.descend(&[Family::Letters, Family::Layout, Family::Rename])?;
-        while self.step_up(Family::Open)? {
+        self.descend(TIDYING)?;
+        while self.step_up(OPENING)? {
             self.history.branch();
         }
         Ok(())
@@ -144,14 +146,14 @@ impl<'a> Search<'a> {
         let (mut idle, mut detour) = (0, 0);
         self.until = stage.until;
         while !self.is_over() && idle < stage.most_idle_steps {
-            // A change in one place can free a move in another, so all are tried again in turn.
+            // A change in one place can free an edit in another, so all are tried again in turn.
             self.spent.clear();
             self.history.drop_detour();
             let before = self.tried;
             self.descend(stage.listed)?;
             let sweep = (self.tried - before).max(MOST_TRIES_A_SIDESTEP);
-            for _ in 0..VENTURES {
-                if stage.ventures && self.step_up(Family::Venture)? {
+            for _ in 0..COSTLY_STEPS {
+                if stage.tries_costly_rules && self.step_up(COSTLY)? {
                     self.descend_afresh(STRUCTURAL[0].listed)?;
                 }
             }
@@ -179,10 +181,10 @@ impl<'a> Search<'a> {
         let until = std::mem::replace(&mut self.until, 1.0);
         let counted = self.tried - self.uncounted;
         while !self.is_late()
-            && let Some(step) = self.driver.next_offer(self.history.best())?
+            && let offer @ [_] = &self.proposals(PROPOSED)?[..]
         {
             self.uncounted = self.tried;
-            self.history.push(step);
+            self.take_first(offer, usize::MAX, 1)?;
             self.descend_afresh(GOLF.listed)?;
         }
         self.uncounted = self.tried - counted;
@@ -191,7 +193,7 @@ impl<'a> Search<'a> {
     }
 
     /// Looks for savings after a large change, and takes the change back if it has not paid.
-    fn descend_afresh(&mut self, listed: &[Family]) -> Result<()> {
+    fn descend_afresh(&mut self, listed: Passes) -> Result<()> {
         let spent = std::mem::take(&mut self.spent);
         self.descend(listed)?;
         self.spent = spent;
@@ -199,91 +201,92 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    /// Takes savings until no move of these families gives one.
-    fn descend(&mut self, listed: &[Family]) -> Result<()> {
-        let mut families = listed.iter();
-        while let Some(&family) = families.next().filter(|_| !self.is_over()) {
-            while !self.is_over() && self.save(family)? {
-                families = listed.iter();
+    /// Takes savings until no edit of these passes gives one.
+    fn descend(&mut self, listed: Passes) -> Result<()> {
+        let mut passes = listed.iter();
+        while let Some(&pass) = passes.next().filter(|_| !self.is_over()) {
+            while !self.is_over() && self.save(pass)? {
+                passes = listed.iter();
             }
         }
         Ok(())
     }
 
-    /// Each move of a family, with the key that it is remembered by.
-    fn moves(&mut self, family: Family) -> Result<Vec<(u64, Move)>> {
+    /// What a pass proposes for the last step, each with the key that it is remembered by.
+    fn proposals(&mut self, pass: &dyn Pass) -> Result<Vec<(u64, Proposal)>> {
         if self.position.answer != self.history.last().answer {
-            self.position = self.mover.position(self.history.last().answer.clone());
+            self.position = Position::new(self.history.last().answer.clone(), &self.setup);
         }
-        let moves = match family {
-            Family::Observed => {
-                let edits = self.driver.observed_edits(&self.position.answer)?;
-                edits.into_iter().map(Move::from).collect()
-            }
-            _ => self.mover.moves(family, &self.position, &mut self.random),
-        };
-        Ok(moves.into_iter().map(|step| (self.position.key(family, &step), step)).collect())
+        let proposals = pass.propose(&mut Context {
+            setup: &self.setup,
+            answer: &self.position.answer,
+            program: &self.position.program,
+            random: &mut self.random,
+            driver: Some((self.driver, self.history.best())),
+        })?;
+        Ok(proposals.into_iter().map(|proposal| (self.position.key(&proposal), proposal)).collect())
     }
 
-    /// Takes the largest saving of a family that survives, and says whether the history moved.
-    fn save(&mut self, family: Family) -> Result<bool> {
+    /// Takes the largest saving of a pass that survives, and says whether the history moved.
+    fn save(&mut self, pass: &dyn Pass) -> Result<bool> {
         let Some(most) = self.history.last().size.checked_sub(1) else { return Ok(false) };
-        let mut moves = self.moves(family)?;
-        moves.retain(|(key, _)| !self.spent.contains(key));
-        moves.sort_by_key(|(_, step)| step.edit.growth());
-        let (failed, has_moved) = self.take_first(family, &moves, most, usize::MAX)?;
-        self.spent.extend(moves[..failed].iter().map(|(key, _)| key));
+        let mut proposals = self.proposals(pass)?;
+        proposals.retain(|(key, _)| !self.spent.contains(key));
+        proposals.sort_by_cached_key(|(_, proposal)| self.position.growth(proposal));
+        let (failed, has_moved) = self.take_first(&proposals, most, usize::MAX)?;
+        self.spent.extend(proposals[..failed].iter().map(|(key, _)| key));
         Ok(has_moved)
     }
 
     /// Makes a step that it has not made before, even at a high cost.
-    fn step_up(&mut self, family: Family) -> Result<bool> {
-        let mut moves = self.moves(family)?;
-        moves.retain(|(key, _)| !self.walked.contains(key));
-        self.walk(family, &moves, self.history.last().size + HIGHEST_TOLL)
+    fn step_up(&mut self, pass: &dyn Pass) -> Result<bool> {
+        let mut proposals = self.proposals(pass)?;
+        proposals.retain(|(key, _)| !self.walked.contains(key));
+        self.walk(&proposals, self.history.last().size + HIGHEST_COST)
     }
 
     /// Makes a step that saves nothing, and takes the savings that it opens.
     fn sidestep(&mut self, stage: &Stage) -> Result<()> {
-        let &(family, _, toll) = stage.sidesteps.choose_weighted(&mut self.random, |it| it.1)?;
-        let mut moves = self.moves(family)?;
+        let kind = stage.sidesteps.choose_weighted(&mut self.random, |kind| kind.weight)?;
+        let mut proposals = self.proposals(kind.pass)?;
         // What would save much has been tried already.
-        moves.retain(|(key, step)| !(self.spent.contains(key) && step.edit.growth() < -3));
-        moves.retain(|(key, _)| stage.repeats_steps || !self.walked.contains(key));
-        moves.shuffle(&mut self.random);
-        moves.sort_by_key(|(key, _)| self.walked.contains(key));
-        if self.walk(family, &moves, self.history.last().size.max(self.history.least() + toll))? {
-            // Blind moves are many, and seldom the sequel to an idiom.
-            let is_rule = matches!(family, Family::Rephrase | Family::Rewrite);
-            self.descend(if is_rule { stage.sequels } else { stage.listed })?;
+        proposals.retain(|(key, proposal)| {
+            !(self.spent.contains(key) && self.position.growth(proposal) < -3)
+        });
+        proposals.retain(|(key, _)| stage.repeats_steps || !self.walked.contains(key));
+        proposals.shuffle(&mut self.random);
+        proposals.sort_by_key(|(key, _)| self.walked.contains(key));
+        let most = self.history.last().size.max(self.history.least() + kind.most_cost);
+        if self.walk(&proposals, most)? {
+            self.descend(if kind.is_rule { stage.after_rule } else { stage.listed })?;
         }
         Ok(())
     }
 
-    fn walk(&mut self, family: Family, moves: &[(u64, Move)], most: usize) -> Result<bool> {
-        let (failed, has_moved) = self.take_first(family, moves, most, MOST_TRIES_A_SIDESTEP)?;
-        self.walked.extend(moves.iter().take(failed + usize::from(has_moved)).map(|(key, _)| key));
+    fn walk(&mut self, proposals: &[(u64, Proposal)], most: usize) -> Result<bool> {
+        let (failed, has_moved) = self.take_first(proposals, most, MOST_TRIES_A_SIDESTEP)?;
+        self.walked
+            .extend(proposals.iter().take(failed + usize::from(has_moved)).map(|(key, _)| key));
         Ok(has_moved)
     }
 
-    /// Takes the first move that survives with a size of at most `most`, and gives the number of
-    /// those before it. The history also moves, and the moves go stale, when an audit takes a
+    /// Takes the first proposal that survives with a size of at most `most`, and gives the number of
+    /// those before it. The history also moves, and the rest go stale, when an audit takes a
     /// step back.
     fn take_first(
         &mut self,
-        family: Family,
-        moves: &[(u64, Move)],
+        proposals: &[(u64, Proposal)],
         most: usize,
         most_tries: usize,
     ) -> Result<(usize, bool)> {
         let (mut done, start) = (0, self.tried);
-        while done < moves.len() && !self.is_over() && self.tried - start < most_tries {
+        while done < proposals.len() && !self.is_over() && self.tried - start < most_tries {
             let (mut places, mut candidates) = (Vec::new(), Vec::new());
-            while done < moves.len()
+            while done < proposals.len()
                 && candidates.len() < CHUNK.min(self.tries_left())
                 && !self.is_over()
             {
-                let answer = self.mover.make(family, &self.position, &moves[done].1);
+                let answer = self.position.make(&proposals[done].1);
                 if !self.seen.contains(&identity(&answer))
                     && !candidates.contains(&answer)
                     && let Some(size) = self.driver.evaluator().size(&answer.source)
@@ -301,12 +304,13 @@ impl<'a> Search<'a> {
                 if let Evaluation::Passed(answer) = evaluation {
                     self.survivors.push(identity(&candidates[index]));
                     done = places[index].0;
-                    self.history.push(Step { answer, size: places[index].1 });
+                    let by = Some(proposals[done].1.by.clone());
+                    self.history.push(Step { answer, size: places[index].1, by });
                 }
             }
             if self.driver.review(self.history)? {
                 // The steps that were lost with the wrong one may be made again.
-                self.survivors.drain(..).for_each(|it| _ = self.seen.remove(&it));
+                self.survivors.drain(..).for_each(|survivor| _ = self.seen.remove(&survivor));
                 self.walked.clear();
                 self.spent.clear();
             }

@@ -1,56 +1,86 @@
 //! The order of the search: first the program's structure, and last its characters.
 //!
 //! Golf hides structure. Once `range` has an alias, or an `if` has become an `and`, no rule
-//! sees the loop that could have gone. So the moves that do such things wait.
+//! sees the loop that could have gone. So the passes that do such things wait.
 
-use super::moves::Family::{self, *};
+use super::passes::Pass;
+use super::passes::alphabet::ALPHABET;
+use super::passes::characters::{LAYOUT, SCRAMBLE, TRIM};
+use super::passes::inline::INLINE;
+use super::passes::names::{ALIAS, RENAME};
+use super::passes::outside::OBSERVED;
+use super::passes::prune::{GRAFT, OPTIONAL, PRUNE, REORDER, SIMPLIFY};
+use super::passes::rules::{self, CLOSING_IDIOMS, EARLY, IDIOMS, LATE, REPHRASE};
+use super::passes::tokens::{CONSTANT, DELETE, SPELL, SUBSTITUTE, SWAP, UNWRAP};
+
+pub type Passes = &'static [&'static dyn Pass];
 
 pub struct Stage {
     /// The share of the search after which it ends.
     pub until: f64,
-    /// The moves that are tried in full, the likeliest to keep the meaning first.
-    pub listed: &'static [Family],
-    /// Those that are tried after a rule has made a sideways step.
-    pub sequels: &'static [Family],
-    /// The kinds of sideways step: how likely each is, and how much it may cost.
-    pub sidesteps: &'static [(Family, u32, usize)],
+    /// The passes that are tried in full, the likeliest to keep the meaning first.
+    pub listed: Passes,
+    /// Those that are tried after a rule has made a sideways step. Blind edits are many, and
+    /// seldom what a rule has made room for.
+    pub after_rule: Passes,
+    pub sidesteps: &'static [Sidestep],
     pub repeats_steps: bool,
-    pub ventures: bool,
-    /// Between two sweeps of all the listed moves, sideways steps get this many times the tries.
+    pub tries_costly_rules: bool,
+    /// Between two sweeps of all the listed passes, sideways steps get this many times the tries.
     pub sweeps_apart: usize,
     /// After this many sideways steps without one new candidate, there is none left.
     pub most_idle_steps: usize,
 }
 
-/// For a language that has syntax trees.
+/// A kind of step that saves nothing: how likely it is, and how many bytes it may cost.
+pub struct Sidestep {
+    pub pass: &'static dyn Pass,
+    pub weight: u32,
+    pub most_cost: usize,
+    pub is_rule: bool,
+}
+
+const fn by_rule(pass: &'static dyn Pass, weight: u32, most_cost: usize) -> Sidestep {
+    Sidestep { pass, weight, most_cost, is_rule: true }
+}
+
+const fn by_search(pass: &'static dyn Pass, weight: u32, most_cost: usize) -> Sidestep {
+    Sidestep { pass, weight, most_cost, is_rule: false }
+}
+
+/// What is taken before all else.
+pub const TIDYING: Passes = &[LAYOUT, RENAME, OPTIONAL];
+
+/// For a program that has a syntax tree.
 pub const STRUCTURAL: [Stage; 2] = [
     Stage {
         until: 0.3,
-        listed: &[Layout, Rename, Rewrite, Prune, Observed],
-        sequels: &[Rewrite, Prune],
-        sidesteps: &[(Rewrite, 1, 16)],
+        listed: &[LAYOUT, RENAME, OPTIONAL, EARLY, INLINE, PRUNE, OBSERVED],
+        after_rule: &[EARLY, INLINE, PRUNE],
+        sidesteps: &[by_rule(EARLY, 6, 16), by_rule(INLINE, 1, 16)],
         repeats_steps: false,
-        ventures: true,
+        tries_costly_rules: true,
         sweeps_apart: 4,
-        most_idle_steps: 4,
+        most_idle_steps: 8,
     },
     Stage {
         until: 0.7,
         listed: &[
-            Layout, Rename, Rewrite, Prune, Idiom, Inline, Unwrap, Simplify, Swap, Constant,
-            Observed,
+            LAYOUT, RENAME, IDIOMS, EARLY, INLINE, PRUNE, LATE, SPELL, REORDER, UNWRAP, SIMPLIFY,
+            SWAP, CONSTANT, OBSERVED,
         ],
-        sequels: &[Rewrite, Idiom, Prune, Inline],
+        after_rule: &[EARLY, IDIOMS, LATE, INLINE, PRUNE],
         sidesteps: &[
-            (Rewrite, 8, 14),
-            (Rephrase, 3, 5),
-            (Idiom, 1, 0),
-            (Inline, 1, 8),
-            (Graft, 2, 0),
-            (Observed, 1, 1),
+            by_rule(EARLY, 8, 14),
+            by_rule(REPHRASE, 3, 5),
+            by_rule(REORDER, 1, 0),
+            by_search(LATE, 1, 0),
+            by_search(INLINE, 1, 8),
+            by_search(GRAFT, 2, 0),
+            by_search(OBSERVED, 1, 1),
         ],
         repeats_steps: false,
-        ventures: true,
+        tries_costly_rules: true,
         sweeps_apart: 2,
         most_idle_steps: 30,
     },
@@ -59,26 +89,27 @@ pub const STRUCTURAL: [Stage; 2] = [
 pub const GOLF: Stage = Stage {
     until: 0.93,
     listed: &[
-        Layout, Rename, Idiom, Inline, Alias, Rewrite, Unwrap, Swap, Alphabet, Delete, Constant,
-        Trim, Prune, Simplify, Observed,
+        LAYOUT, RENAME, IDIOMS, OPTIONAL, EARLY, LATE, SPELL, INLINE, ALIAS, REORDER, UNWRAP, SWAP,
+        ALPHABET, DELETE, CONSTANT, TRIM, PRUNE, SIMPLIFY, OBSERVED,
     ],
-    sequels: &[Layout, Rename, Idiom, Inline, Alias, Rewrite, Unwrap],
+    after_rule: &[LAYOUT, RENAME, IDIOMS, EARLY, LATE, SPELL, INLINE, ALIAS, UNWRAP],
     sidesteps: &[
-        (Idiom, 3, 0),
-        (Rephrase, 10, 5),
-        (Rewrite, 4, 8),
-        (Inline, 1, 8),
-        (Alias, 1, 2),
-        (Unwrap, 1, 0),
-        (Swap, 2, 0),
-        (Constant, 1, 0),
-        (Alphabet, 1, 0),
-        (Substitute, 3, 0),
-        (Graft, 2, 0),
-        (Scramble, 5, 0),
+        by_rule(REPHRASE, 10, 5),
+        by_rule(EARLY, 5, 8),
+        by_rule(REORDER, 2, 0),
+        by_search(LATE, 2, 0),
+        by_search(INLINE, 1, 8),
+        by_search(ALIAS, 1, 2),
+        by_search(UNWRAP, 1, 0),
+        by_search(SWAP, 2, 0),
+        by_search(CONSTANT, 1, 0),
+        by_search(ALPHABET, 1, 0),
+        by_search(SUBSTITUTE, 3, 0),
+        by_search(GRAFT, 2, 0),
+        by_search(SCRAMBLE, 5, 0),
     ],
     repeats_steps: true,
-    ventures: false,
+    tries_costly_rules: false,
     sweeps_apart: 1,
     most_idle_steps: 200,
 };
@@ -86,8 +117,26 @@ pub const GOLF: Stage = Stage {
 pub const CLOSING: Stage = Stage {
     until: 1.0,
     listed: &[
-        Closing, Layout, Rename, Idiom, Inline, Alias, Rewrite, Unwrap, Swap, Alphabet, Delete,
-        Constant, Trim, Prune, Simplify, Observed,
+        rules::CLOSING,
+        CLOSING_IDIOMS,
+        LAYOUT,
+        RENAME,
+        IDIOMS,
+        EARLY,
+        LATE,
+        SPELL,
+        INLINE,
+        ALIAS,
+        REORDER,
+        UNWRAP,
+        SWAP,
+        ALPHABET,
+        DELETE,
+        CONSTANT,
+        TRIM,
+        PRUNE,
+        SIMPLIFY,
+        OBSERVED,
     ],
     ..GOLF
 };

@@ -1,43 +1,45 @@
-use crate::shorten::evaluator::Candidate;
 use caddie_lang::alphabet::Alphabet;
+use caddie_lang::program::{Edit, Layout, Program};
+use caddie_lang::rule::Rulebook;
 use caddie_lang::table::Languages;
 use rand::SeedableRng;
-use strum::IntoEnumIterator;
 
-use super::moves::{Family, Mover};
-use super::{Idioms, Rewriter, changes};
+use super::passes::characters::LAYOUT;
+use super::passes::inline::INLINE;
+use super::passes::names::{ALIAS, RENAME};
+use super::passes::prune::{OPTIONAL, PRUNE, REORDER, SIMPLIFY};
+use super::passes::rules::{EARLY, LATE};
+use super::passes::tokens::{CONSTANT, DELETE, SPELL, SWAP, UNWRAP};
+use super::passes::{Context, Pass, Position, Setup};
+use super::stages::CLOSING;
+use super::{Candidate, changes};
 
-fn idioms(language: &str) -> (Idioms, Option<Rewriter>) {
+fn rulebook(language: &str) -> Rulebook {
     let languages = Languages::load().unwrap();
-    let language = languages.named(language).unwrap();
-    (Idioms::load(language, &languages, &[]).unwrap(), Rewriter::of(language).unwrap())
+    Rulebook::load(languages.named(language).unwrap(), &languages, &[], &[]).unwrap()
 }
 
 fn laid_out(language: &str, source: &str) -> String {
-    let syntax = idioms(language).0.syntax;
-    String::from_utf8(syntax.minify(&syntax.expand(source.as_bytes()))).unwrap()
+    let program = Program::read(&rulebook(language).syntax, source.as_bytes(), Layout::Tight);
+    String::from_utf8(program.print(&Edit::new([]))).unwrap()
 }
 
-fn candidates(
-    (idioms, rewriter): &(Idioms, Option<Rewriter>),
-    family: Family,
-    source: &[u8],
-) -> Vec<String> {
-    let symbols = b".0";
-    let mover = Mover {
-        idioms,
-        rewriter: rewriter.as_ref(),
-        lays_out: true,
-        symbols,
+fn candidates(rulebook: &Rulebook, layout: Layout, pass: &dyn Pass, source: &[u8]) -> Vec<String> {
+    let setup = &Setup {
+        rulebook,
+        layout,
+        symbols: b".0",
         input_symbols: vec![0, 1],
         newline_is_optional: true,
         characters: vec!['a', 'é'],
     };
-    let alphabet = Alphabet::standard(symbols);
+    let alphabet = Alphabet::standard(setup.symbols);
     let position =
-        mover.position(Candidate { source: source.into(), alphabet, keeps_newline: true });
-    let moves = mover.moves(family, &position, &mut SeedableRng::seed_from_u64(1));
-    let sources = moves.iter().map(|step| mover.make(family, &position, step).source);
+        Position::new(Candidate { source: source.into(), alphabet, keeps_newline: true }, setup);
+    let Position { answer, program } = &position;
+    let random = &mut SeedableRng::seed_from_u64(1);
+    let proposals = pass.propose(&mut Context { setup, answer, program, random, driver: None });
+    let sources = proposals.unwrap().into_iter().map(|proposal| position.make(&proposal).source);
     sources.map(|source| String::from_utf8_lossy(&source).into()).collect()
 }
 
@@ -49,6 +51,7 @@ fn python_is_laid_out_in_the_fewest_bytes() {
                     for y in b[1:]:g(y);h();x+=1\n return x\nf(1,{2:3})";
     assert_eq!(laid_out("python3", source), shortest);
     assert_eq!(laid_out("python3", shortest), shortest);
+    assert_eq!(rulebook("python3").syntax.tighten(source.as_bytes()), shortest.as_bytes());
 }
 
 #[test]
@@ -58,54 +61,83 @@ fn javascript_keeps_the_line_breaks_and_semicolons_that_it_needs() {
 }
 
 #[test]
-fn each_kind_of_move_offers_its_saving() {
+fn each_pass_offers_its_saving() {
     let python = [
-        (Family::Idiom, "def f(a: list[int]) -> int:\n  x: int = a", "def f(a)->int:x:int=a"),
-        (Family::Idiom, "def f(a) -> int:\n  x = a", "def f(a):x=a"),
-        (Family::Idiom, "def f(a):\n  '''Why.'''\n  x = a", "def f(a):x=a"),
-        (Family::Idiom, "a = a + 2", "a+=2"),
-        (Family::Idiom, "for x in a:\n if x:continue\n f(x)", "for x in a:\n if not x:f(x)"),
-        (Family::Idiom, "for y in a:\n t += [x for x in y]", "t+=[x for y in a for x in y]"),
-        (Family::Inline, "n = a + b\nprint(n * 2)", "print((a+b)*2)"),
-        (Family::Inline, "def f(a):\n g(a)\n return a*2\nh(f(x))", "g(x);h(x*2)"),
-        (Family::Inline, "f=lambda a,b:a and f(a-1,b)+b\nf(3,x)", "f=lambda a:a and f(a-1)+x;f(3)"),
-        (Family::Alias, "range(1);range(2);range(3)", "a=range;a(1);a(2);a(3)"),
-        (Family::Rename, "count = s.count(1) + count", "c=s.count(1)+c"),
-        (Family::Unwrap, "print(list(a))", "print(a)"),
-        (Family::Swap, "a == b", "a<b"),
-        (Family::Constant, "range(100)", "range(99)"),
-        (Family::Constant, "range(3*4)", "range(12)"),
-        (Family::Letters, "def f(row):return[row for row in row]", "def f(r):return[a for a in r]"),
-        (Family::Prune, "f((a or b)*g(c+d),e)", "f((a or b)*(c+d),e)"),
-        (Family::Prune, "if a:f()\nelse:\n for x in y:g()", "for x in y:g()"),
-        (Family::Prune, "[x for x in y if x]", "[x for x in y]"),
-        (Family::Simplify, "for x in g:f(g[0])", "for x in g:f(x)"),
-        (Family::Delete, "a.strip().split()", "a.split()"),
+        (OPTIONAL, "def f(a: list[int]) -> int:\n  x: int = a", "def f(a)->int:x:int=a"),
+        (OPTIONAL, "def f(a) -> int:\n  x = a", "def f(a):x=a"),
+        (OPTIONAL, "def f(a):\n  '''Why.'''\n  x = a", "def f(a):x=a"),
+        (LATE, "a = a + 2", "a+=2"),
+        (EARLY, "for x in a:\n if x:continue\n f(x)", "for x in a:\n if not x:f(x)"),
+        (EARLY, "for y in a:\n t += [x for x in y]", "t+=[x for y in a for x in y]"),
+        (INLINE, "n = a + b\nprint(n * 2)", "print((a+b)*2)"),
+        (INLINE, "def f(a):\n g(a)\n return a*2\nh(f(x))", "g(x);h(x*2)"),
+        (INLINE, "f=lambda a,b:a and f(a-1,b)+b\nf(3,x)", "f=lambda a:a and f(a-1)+x;f(3)"),
+        (ALIAS, "range(1);range(2);range(3)", "a=range;a(1);a(2);a(3)"),
+        (RENAME, "count = s.count(1) + count", "c=s.count(1)+c"),
+        (UNWRAP, "print(list(a))", "print(a)"),
+        (SWAP, "a == b", "a<b"),
+        (CONSTANT, "range(100)", "range(99)"),
+        (CONSTANT, "range(3*4)", "range(12)"),
+        (RENAME, "def f(row):return[row for row in row]", "def f(r):return[a for a in r]"),
+        (PRUNE, "f((a or b)*g(c+d),e)", "f((a or b)*(c+d),e)"),
+        (PRUNE, "if a:f()\nelse:\n for x in y:g()", "for x in y:g()"),
+        (PRUNE, "[x for x in y if x]", "[x for x in y]"),
+        (SIMPLIFY, "for x in g:f(g[0])", "for x in g:f(x)"),
+        (DELETE, "a.strip().split()", "a.split()"),
+        (RENAME, "total=1;print(f'{total}')", "t=1;print(f'{t}')"),
+        (REORDER, "for x in y:f(x)\ng()", "for x in y:f(x);g()"),
     ];
     let javascript = [
-        (Family::Idiom, "function f(a) { g(a) }", "f=(a)=>{g(a)}"),
-        (Family::Idiom, "if (a) { b(); }", "if(a)b()"),
-        (Family::Inline, "const n = a + 1; f(n);", "f(a+1)"),
+        (EARLY, "function f(a) { g(a) }", "f=(a)=>{g(a)}"),
+        (EARLY, "if (a) { b(); }", "if(a)b()"),
+        (INLINE, "const n = a + 1; f(n);", "f(a+1)"),
+        (SPELL, "s.split('\\n')", "s.split`\n`"),
     ];
-    for (language, table) in [("python3", &python[..]), ("javascript", &javascript)] {
-        let idioms = idioms(language);
-        for (family, source, wanted) in table {
-            let offered = candidates(&idioms, *family, source.as_bytes());
-            let offers = |it: &String| it.trim_end_matches(';') == *wanted;
+    let c = [
+        (
+            RENAME,
+            "sum;f(count,p)char*p;{sum+=count;}main(){f(sum);}",
+            "s;f(c,p)char*p;{s+=c;}main(){f(s);}",
+        ),
+        (LATE, "n;main(i){for(;i;)n=n*2;}", "n;main(i){for(;i;)n*=2;}"),
+    ];
+    let perl = [(RENAME, "my $total = 1;\nprint \"$total\";", "my$t=1;print\"$t\"")];
+    let ruby = [(INLINE, "n = a + 1\nputs n * 2\n", "puts (a+1)*2")];
+    let java = [(
+        EARLY,
+        "class A{void f(int[]a){if(a[0]>1){g();}}}",
+        "class A{void f(int[]a){if(a[0]>1)g();}}",
+    )];
+    let lua =
+        [(LATE, "x = f(a[1]+1)*2", "x = f(-~a[1])*2"), (LAYOUT, "x = 1\n  f(x)\n", "x=1 f(x)")];
+    let tables = [&python[..], &javascript, &c, &perl, &ruby, &java, &lua];
+    for (language, table) in
+        ["python3", "js", "c", "perl", "ruby", "java", "lua"].iter().zip(tables)
+    {
+        let rulebook = rulebook(language);
+        let layout =
+            if rulebook.syntax.keep_space.is_some() { Layout::Tight } else { Layout::Kept };
+        for (pass, source, wanted) in table {
+            let offered = candidates(&rulebook, layout, *pass, source.as_bytes());
+            let offers = |offer: &String| offer.trim_end_matches(';') == *wanted;
             assert!(offered.iter().any(offers), "{source:?} gives {offered:?}");
         }
     }
 }
 
 #[test]
-fn broken_sources_have_moves_in_every_language() {
+fn broken_sources_have_edits_in_every_language() {
     let sources: [&[u8]; 6] =
         [b"", b")f(", b"\"", b"def f(a,)\x02\xff;f(,)]\x03\x03", b"x=\n\t\\", b"a.(;}.b();'\xc3'/"];
-    let families = Family::iter();
+    let sidesteps = CLOSING.sidesteps.iter().map(|sidestep| sidestep.pass);
+    let passes = Vec::from_iter(CLOSING.listed.iter().copied().chain(sidesteps));
     for language in ["python3", "javascript", "perl", "ruby", "c", "java", "vyxal"] {
-        let idioms = idioms(language);
-        for source in sources {
-            let offered = families.clone().map(|it| candidates(&idioms, it, source).len());
+        let rulebook = rulebook(language);
+        for (source, layout) in
+            sources.iter().flat_map(|source| [(source, Layout::Tight), (source, Layout::Kept)])
+        {
+            let offered =
+                passes.iter().map(|pass| candidates(&rulebook, layout, *pass, source).len());
             assert!(offered.sum::<usize>() > source.len());
         }
     }
@@ -114,9 +146,9 @@ fn broken_sources_have_moves_in_every_language() {
 #[test]
 fn changed_numbers_are_found_with_their_places() {
     let (old, new) = (b"# 7\na=1\nb=1000;c=2;exec('d=50')", b"a=1\nb=999;c=2;exec('d=9')");
-    let changes = changes::numbers(old, new, &idioms("python3").0.syntax);
+    let changes = changes::numbers(old, new, &rulebook("python3").syntax);
     let changes: Vec<_> =
-        changes.iter().map(|it| (it.old.concat(), it.new.concat(), it.line, it.column)).collect();
+        changes.iter().map(|at| (at.old.concat(), at.new.concat(), at.line, at.column)).collect();
     let change = |old: &str, new: &str, column| (old.into(), new.into(), Some(2), Some(column));
     assert_eq!(changes, [change("1000", "999", 3), change("50", "9", 19)]);
 }

@@ -26,7 +26,7 @@ pub struct Grammar {
     language: Language,
     query: Query,
     /// The mark of each of the query's captures, as a bit.
-    marks: Vec<u32>,
+    marks: Vec<u64>,
 }
 
 impl Grammar {
@@ -42,7 +42,7 @@ impl Grammar {
         let query = Query::new(&language, marks)?;
         let bit = |name: &&str| match name.starts_with('_') {
             true => Ok(0),
-            false => name.parse().map(|it: Mark| 1 << it as u32).context(format!("@{name}")),
+            false => name.parse().map(|mark: Mark| 1 << mark as u64).context(format!("@{name}")),
         };
         let marks = query.capture_names().iter().map(bit).collect::<Result<_>>()?;
         Ok(Self { language, query, marks })
@@ -50,22 +50,29 @@ impl Grammar {
 
     /// `None` unless the whole source is UTF-8 and parses without an error.
     pub fn parse<'a>(&'a self, source: &'a [u8]) -> Option<Tree<'a>> {
+        self.parse_past_errors(source).filter(|tree| !tree.has_error)
+    }
+
+    /// The same, but what the parser cannot read becomes a node of its own.
+    pub fn parse_past_errors<'a>(&'a self, source: &'a [u8]) -> Option<Tree<'a>> {
         let mut parser = Parser::new();
         parser.set_language(&self.language).ok()?;
         let parsed = parser.parse(str::from_utf8(source).ok()?, None)?;
-        if parsed.root_node().has_error() {
-            return None;
-        }
         let (mut nodes, mut indices) = (Vec::<Node>::new(), HashMap::new());
         let (mut cursor, mut open) = (parsed.walk(), Vec::new());
         'nodes: loop {
             let parent = open.last().copied().unwrap_or(0);
             indices.insert(cursor.node().id(), nodes.len());
             open.push(nodes.len());
-            let (node, span) = (cursor.node(), cursor.node().byte_range());
-            let (kind, is_named) =
-                (self.language.node_kind_for_id(node.kind_id())?, node.is_named());
-            nodes.push(Node { kind, is_named, span, parent, after: 0, marks: 0 });
+            let node = cursor.node();
+            nodes.push(Node {
+                kind: self.language.node_kind_for_id(node.kind_id())?,
+                is_named: node.is_named(),
+                span: node.byte_range(),
+                parent,
+                after: 0,
+                marks: u64::from(node.is_missing()) << Mark::Blank as u64,
+            });
             if open.len() > DEEPEST as usize {
                 return None;
             }
@@ -89,6 +96,6 @@ impl Grammar {
                     self.marks[capture.index as usize];
             }
         }
-        Some(Tree { source, nodes })
+        Some(Tree { source, nodes, has_error: parsed.root_node().has_error() })
     }
 }

@@ -64,7 +64,7 @@ impl<'a> Scopes<'a> {
         let describe = |node: usize| {
             let (scope, is_parameter) = (self.around[node], is_under(node, Mark::Parameter));
             let binds = match nodes[node].is(Mark::Leak) {
-                true => self.outwards(scope).find(|&it| !nodes[it].is(Mark::Comprehension)),
+                true => self.outwards(scope).find(|&scope| !nodes[scope].is(Mark::Comprehension)),
                 false => (is_parameter || is_under(node, Mark::Target)).then_some(scope),
             };
             Use { node, scope, binds, is_parameter }
@@ -91,19 +91,19 @@ pub fn variables<'a>(tree: &Tree<'a>, entry: Option<&[u8]>) -> Vec<Variable<'a>>
     let scopes = Scopes::new(tree);
     let (uses, exposed) = (scopes.uses(), scopes.exposed());
     let bound: HashSet<_> =
-        uses.iter().filter_map(|it| Some((it.binds?, tree.text(it.node)))).collect();
+        uses.iter().filter_map(|name| Some((name.binds?, tree.text(name.node)))).collect();
     let public = bound.iter().filter(|(scope, _)| tree.nodes[*scope].is(Mark::Public));
     let marked = (0..tree.nodes.len()).filter(|&node| tree.nodes[node].is(Mark::Keep));
     let kept: HashSet<_> =
-        marked.map(|node| tree.text(node)).chain(public.map(|it| it.1)).collect();
+        marked.map(|node| tree.text(node)).chain(public.map(|(_, name)| *name)).collect();
     let keeps_parameters = tree.has(Mark::KeepsParameters) || tree.has(Mark::Peek);
 
     let (mut variables, mut numbers) = (Vec::new(), HashMap::new());
     let (mut members, mut seen_from) = (HashMap::<_, Vec<_>>::new(), BTreeSet::new());
     let mut is_read = Vec::new();
-    for it in &uses {
-        let (name, node) = (tree.text(it.node), &tree.nodes[it.node]);
-        let home = scopes.outwards(it.scope).find(|&scope| bound.contains(&(scope, name)));
+    for used in &uses {
+        let (name, node) = (tree.text(used.node), &tree.nodes[used.node]);
+        let home = scopes.outwards(used.scope).find(|&scope| bound.contains(&(scope, name)));
         let is_free = home.is_none();
         let home = home.unwrap_or(TOP);
         let number = *numbers.entry((home, name)).or_insert_with(|| {
@@ -114,11 +114,11 @@ pub fn variables<'a>(tree: &Tree<'a>, entry: Option<&[u8]>) -> Vec<Variable<'a>>
             variables.len() - 1
         });
         let is_entry = entry.map_or(node.is(Mark::Export), |entry| entry == name);
-        variables[number].uses.push(it.node);
-        variables[number].is_fixed |= it.is_parameter && keeps_parameters
+        variables[number].uses.push(used.node);
+        variables[number].is_fixed |= used.is_parameter && keeps_parameters
             || home == TOP && (is_entry || node.is(Mark::Builtin));
-        is_read[number] |= it.binds.is_none();
-        let passed = scopes.outwards(it.scope).take_while(|&scope| scope != home);
+        is_read[number] |= used.binds.is_none();
+        let passed = scopes.outwards(used.scope).take_while(|&scope| scope != home);
         seen_from.extend(passed.chain([home]).map(|scope| (number, scope)));
     }
     // A top-level name that the source never reads is there for someone else.

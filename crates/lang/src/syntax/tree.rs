@@ -36,7 +36,7 @@ pub enum Mark {
     KeepsParameters,
     /// The source must stay exactly as it is.
     Verbatim,
-    /// One token, whatever is inside it.
+    /// One token, whatever is inside it. A pattern never ignores it as punctuation.
     Atom,
     /// A string that means the same in either kind of quotes.
     Requotable,
@@ -52,6 +52,10 @@ pub enum Mark {
     Body,
     /// Its round brackets belong to its parent, as those of `if(a)` do.
     Bracketed,
+    /// Its parent can do without it. Neighbours with this mark go together.
+    Optional,
+    /// A space before it changes its meaning, as in Ruby's `p -1`.
+    Spaced,
     /// A statement that imports the `Module`s in it.
     Import,
     Module,
@@ -68,18 +72,19 @@ pub struct Node<'a> {
     pub parent: usize,
     /// The index after its last descendant.
     pub after: usize,
-    pub(super) marks: u32,
+    pub(super) marks: u64,
 }
 
 impl Node<'_> {
     pub fn is(&self, mark: Mark) -> bool {
-        self.marks >> mark as u32 & 1 == 1
+        self.marks >> mark as u64 & 1 == 1
     }
 }
 
 pub struct Tree<'a> {
     pub source: &'a [u8],
     pub nodes: Vec<Node<'a>>,
+    pub has_error: bool,
 }
 
 impl<'a> Tree<'a> {
