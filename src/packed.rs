@@ -26,6 +26,10 @@ pub struct Packed {
     pub settings: Settings,
 }
 
+pub fn usage(Settings { function, flags, .. }: &Settings) -> Usage<'_> {
+    Usage { function: function.as_deref(), flags: flags.as_deref().unwrap_or_default() }
+}
+
 /// A source that is packed already is unpacked first.
 pub fn pack(
     entry: &Entry,
@@ -38,13 +42,11 @@ pub fn pack(
     let packing = || {
         let packers = Packers::of(language, metric)?;
         let inner = unpack(&code)?;
-        let Settings { function, flags, .. } = &entry.settings;
-        let usage =
-            Usage { function: function.as_deref(), flags: flags.as_deref().unwrap_or_default() };
-        packers.pack(inner.as_ref().unwrap_or(&code), metric, usage, effort)
+        packers.pack(inner.as_ref().unwrap_or(&code), metric, usage(&entry.settings), effort)
     };
     let packing = packing().with_context(|| entry.name())?;
-    let (shortest, mut settings) = (metric.count(&packing), entry.settings.clone());
+    let shortest = metric.count(&packing);
+    let mut settings = entry.settings.clone();
     let packed = shortest < metric.count(&code);
     settings.encoding = settings.encoding.filter(|_| !packed);
     let counted = if packed { &packing } else { &code };

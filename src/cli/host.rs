@@ -97,7 +97,8 @@ pub fn run(args: &Args) -> Result<Status> {
             print::line(format!("queued {} for the server", text::count(queued, "submission")))
         }
         Action::Export { dir, out } => {
-            let (store, languages) = (Store::open(dir)?, Languages::load()?);
+            let store = Store::open(dir)?;
+            let languages = Languages::load()?;
             let contest = open_contest(dir, &languages, &print::warning)?;
             if store.all()?.iter().any(|submission| submission.waiting) {
                 print::warning("some submissions are still waiting to be judged");

@@ -88,7 +88,9 @@ pub fn run(args: &Args) -> Result<Status> {
     let out = Output::new(entry, language, args.out.clone(), "packed", &[])?;
     let packed = pack(entry, language, args.count, &effort, &out)?;
     let paths = out.write(&packed.source, packed.settings.clone(), &languages)?;
-    let text = |it: &_| packed::text(&entry.name(), it, args.count) + &format!("  wrote {paths}\n");
+    let text = |result: &_| {
+        packed::text(&entry.name(), result, args.count) + &format!("  wrote {paths}\n")
+    };
     print::result(&packed, args.json, text)?;
     Ok(Status::Done)
 }

@@ -106,11 +106,11 @@ pub fn run(args: &Args) -> Result<Status> {
         let board = Leaderboard::new(&contest, problem, &host, &options, &progress::of_judge());
         for standing in &board.standings {
             let false_claim =
-                standing.entry.count().ok().and_then(|it| standing.entry.false_claim(&it));
+                standing.entry.count().ok().and_then(|count| standing.entry.false_claim(&count));
             match (&standing.report, false_claim) {
                 (Some(Err(error)), _) => _ = print::error(error),
-                (Some(Ok(it)), Some(claim)) if it.is_accepted() && !args.json => {
-                    print::warning(&format!("{}: {claim}", it.name))
+                (Some(Ok(report)), Some(claim)) if report.is_accepted() && !args.json => {
+                    print::warning(&format!("{}: {claim}", report.name))
                 }
                 _ => {}
             }
@@ -125,7 +125,7 @@ pub fn run(args: &Args) -> Result<Status> {
     }
 
     let [accepted, rejected, not_judged] = [Some(true), Some(false), None]
-        .map(|kind| verdicts.iter().filter(|it| **it == kind).count());
+        .map(|kind| verdicts.iter().filter(|verdict| **verdict == kind).count());
     if !args.json {
         let tally = format!("{accepted} accepted, {rejected} rejected, {not_judged} not judged");
         print::line(format!("{tally}; seed {}", options.seed))?;
@@ -141,7 +141,8 @@ pub fn run(args: &Args) -> Result<Status> {
         files::write_atomically(path, html::standalone(&contest, &boards).0.as_bytes())?;
     }
     if args.check || args.write {
-        let sections = Vec::from_iter(boards.iter().map(|it| leaderboard::section(it, &args.dir)));
+        let sections =
+            Vec::from_iter(boards.iter().map(|board| leaderboard::section(board, &args.dir)));
         status = status.max(keep(args, &sections.join("\n"))?);
     }
     Ok(if not_judged > 0 { Status::Undecided } else { status })

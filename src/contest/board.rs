@@ -35,7 +35,10 @@ impl BoardEntry {
     pub fn of(challenge: &str, standing: &Standing) -> Self {
         let Standing { entry, count, terms, .. } = standing;
         let author = entry.settings.author.clone();
-        let encoding = count.as_ref().map(|it| it.encoding).filter(|it| *it != Default::default());
+        let encoding = count
+            .as_ref()
+            .map(|count| count.encoding)
+            .filter(|encoding| *encoding != Default::default());
         let encoding = encoding.map(|encoding| format!("counted in {encoding}"));
         Self {
             challenge: challenge.into(),
@@ -95,7 +98,7 @@ impl Board {
         language: Option<&str>,
     ) -> impl Iterator<Item = &'a BoardEntry> {
         let is_wanted = move |mark: &&BoardEntry| {
-            mark.challenge == challenge && language.is_none_or(|it| it == mark.language)
+            mark.challenge == challenge && language.is_none_or(|wanted| wanted == mark.language)
         };
         self.marks.iter().filter(is_wanted)
     }
@@ -151,7 +154,9 @@ impl Board {
                 total.latest = total.latest.max(mark.submitted);
             }
         }
-        let merit = |it: &Total| (std::cmp::Reverse(it.solved), in_thousandths(it.sum), it.latest);
+        let merit = |total: &Total| {
+            (std::cmp::Reverse(total.solved), in_thousandths(total.sum), total.latest)
+        };
         ranked(totals.into_values().collect(), merit)
     }
 }
@@ -203,7 +208,7 @@ mod tests {
         let board = board();
         let rows = |language| {
             let ranking = board.ranking("a", language).into_iter();
-            Vec::from_iter(ranking.map(|(rank, it)| (rank, &*it.author, it.bytes)))
+            Vec::from_iter(ranking.map(|(rank, mark)| (rank, &*mark.author, mark.bytes)))
         };
         assert_eq!(rows(None), [(1, "cy", 20), (2, "bob", 20), (3, "ann", 20)]);
         assert_eq!(rows(Some("x")), [(1, "bob", 20), (2, "ann", 30)]);
@@ -212,8 +217,9 @@ mod tests {
     #[test]
     fn solving_more_beats_a_smaller_sum() {
         let board = board();
-        let totals =
-            Vec::from_iter(board.totals(None).into_iter().map(|it| (it.1.author, it.1.sum)));
+        let totals = Vec::from_iter(
+            board.totals(None).into_iter().map(|(_, total)| (total.author, total.sum)),
+        );
         assert_eq!(totals, [("ann", 110.0), ("bob", 20.0), ("cy", 20.0)]);
     }
 
@@ -221,7 +227,7 @@ mod tests {
     fn equalling_a_record_sets_none() {
         let board = board();
         let records =
-            Vec::from_iter(board.records("a", None).iter().map(|it| (&*it.author, it.bytes)));
+            Vec::from_iter(board.records("a", None).iter().map(|mark| (&*mark.author, mark.bytes)));
         assert_eq!(records, [("ann", 30), ("bob", 20)]);
     }
 }

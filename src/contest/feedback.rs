@@ -33,16 +33,16 @@ pub struct Feedback {
 impl Feedback {
     /// `report` must hold nothing of a hidden case.
     pub fn of(report: &Report, challenge: &dyn Challenge) -> Self {
-        let judged_as = report.convention.iter().map(|it| match report.is_accepted() {
+        let judged_as = report.convention.iter().map(|convention| match report.is_accepted() {
             true => {
                 let cases = caddie_lang::text::count(report.cases - report.skipped, "case");
-                format!("judged as {it}; passed {cases}")
+                format!("judged as {convention}; passed {cases}")
             }
-            false => format!("judged as {it}"),
+            false => format!("judged as {convention}"),
         });
         let mut feedback = Self {
             notes: judged_as.chain(report.notes.clone()).collect(),
-            message: report.message.as_ref().map(|it| start(&it.0)).unwrap_or_default(),
+            message: report.message.as_ref().map(|message| start(&message.0)).unwrap_or_default(),
             ..Self::default()
         };
         if let Some((failed, convention)) =
@@ -81,11 +81,11 @@ impl Feedback {
     }
 
     fn compare(&mut self, output: &[u8], nearest: Option<Nearest>) {
-        let longest = output.len().max(nearest.as_ref().map_or(0, |it| it.text.len()));
+        let longest = output.len().max(nearest.as_ref().map_or(0, |nearest| nearest.text.len()));
         let cut = format!("only the first {} KiB of each output are shown", MOST_BYTES >> 10);
         self.notes.extend((longest > MOST_BYTES).then_some(cut));
         self.output = Some(start(output));
-        self.nearest = nearest.map(|it| (start(&it.text), it.corner));
+        self.nearest = nearest.map(|nearest| (start(&nearest.text), nearest.corner));
     }
 
     pub fn nearest(&self) -> Option<Nearest> {
@@ -104,7 +104,9 @@ fn pictures(challenge: &dyn Challenge, case: &Case, alphabet: &Alphabet) -> Vec<
     }
     let mut pictures = challenge.pictures(case, false, &|_| ()).unwrap_or_default();
     pictures.truncate(MOST_PICTURES);
-    pictures.iter_mut().for_each(|it| it.relabel(|label| alphabet.encode(vec![label])[0]));
+    pictures
+        .iter_mut()
+        .for_each(|picture| picture.relabel(|label| alphabet.encode(vec![label])[0]));
     pictures
 }
 
@@ -117,7 +119,8 @@ pub struct Example {
 impl Example {
     /// The first short examples of a challenge that has no hidden case.
     pub fn all(challenge: &dyn Challenge) -> Result<Vec<Self>> {
-        let (suite, mut examples) = (challenge.suite(0, false)?, Vec::new());
+        let suite = challenge.suite(0, false)?;
+        let mut examples = Vec::new();
         let alphabet = Alphabet::standard(&challenge.spec().symbols);
         for case in (0..suite.example_count()).map(|index| suite.case(index)) {
             let case = case?;

@@ -27,9 +27,10 @@ impl Contest {
     /// The challenges in the folders of `root`, or `root` alone if it is a challenge's own folder.
     pub fn open(root: &Path, languages: &Languages) -> Result<Self> {
         let mut folders = problem::list(root)?;
-        let is_challenge = [MANIFEST, PACKAGE, SECRET].iter().any(|it| root.join(it).exists());
+        let is_challenge = [MANIFEST, PACKAGE, SECRET].iter().any(|name| root.join(name).exists());
         folders.retain(|path| path.is_dir() && !is_challenge);
-        let (whole, mut bounds) = (fs::canonicalize(root)?, Bounds::new(root)?);
+        let whole = fs::canonicalize(root)?;
+        let mut bounds = Bounds::new(root)?;
         let open = |folder: &Path, named_as: &Path| {
             Problem::open(
                 folder,
@@ -39,7 +40,7 @@ impl Contest {
             )
         };
         let mut problems: Vec<Problem> =
-            folders.iter().map(|it| open(it, it)).collect::<Result<_>>()?;
+            folders.iter().map(|folder| open(folder, folder)).collect::<Result<_>>()?;
         let mut rules = Rules::read(root, languages)?;
 
         let is_played = |problem: &Problem| {
@@ -48,8 +49,8 @@ impl Contest {
         };
         if !problems.iter().any(is_played) {
             let alone = open(root, &whole)?;
-            let is_the_only_one =
-                alone.challenge.is_ok() && problems.iter().all(|it| it.challenge.is_err());
+            let is_the_only_one = alone.challenge.is_ok()
+                && problems.iter().all(|problem| problem.challenge.is_err());
             if is_challenge || is_played(&alone) || is_the_only_one {
                 problems = vec![alone];
                 if let Some(parent) = whole.parent().filter(|_| rules.is_none()) {
@@ -57,7 +58,9 @@ impl Contest {
                 }
             }
         }
-        problems.retain(|it| it.is_defined || it.challenge.is_ok() || !it.entries.is_empty());
+        problems.retain(|problem| {
+            problem.is_defined || problem.challenge.is_ok() || !problem.entries.is_empty()
+        });
         problems.iter().for_each(|problem| bounds.exclude(problem.own_files()));
         Ok(Self { root: root.into(), rules: rules.unwrap_or_default(), problems, bounds })
     }
@@ -84,7 +87,7 @@ impl Contest {
             .chain(self.rules.path.clone());
         let shown = files::name(path);
         ensure!(
-            !own.any(|it| files::is_same_file(&it, path)),
+            !own.any(|own_path| files::is_same_file(&own_path, path)),
             "{shown} is one of the contest's files\n  name another"
         );
         Ok(())

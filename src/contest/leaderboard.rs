@@ -76,7 +76,8 @@ impl Leaderboard {
         }
         rank(&mut standings);
         let (name, argument) = (problem.name.clone(), problem.argument.clone());
-        let (metric, sandboxed) = (contest.rules.count, host.is_sandboxed());
+        let metric = contest.rules.count;
+        let sandboxed = host.is_sandboxed();
         Self { name, argument, standings, metric, sandboxed, seed: options.seed }
     }
 
@@ -86,14 +87,14 @@ impl Leaderboard {
     }
 
     pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
-        self.standings.iter().map(|it| Row {
-            result: it.judged().map_or_else(
+        self.standings.iter().map(|standing| Row {
+            result: standing.judged().map_or_else(
                 |reason| Judged::No {
-                    file: it.entry.path.to_string_lossy().into(),
-                    line: it.entry.line,
-                    language: &it.language,
-                    bytes: it.count.as_ref().map(|count| count.bytes),
-                    encoding: it.count.as_ref().map(|count| count.encoding),
+                    file: standing.entry.path.to_string_lossy().into(),
+                    line: standing.entry.line,
+                    language: &standing.language,
+                    bytes: standing.count.as_ref().map(|count| count.bytes),
+                    encoding: standing.count.as_ref().map(|count| count.encoding),
                     verdict: (),
                     reason,
                     cases: 0,
@@ -104,14 +105,14 @@ impl Leaderboard {
                 Judged::Yes,
             ),
             challenge: self.name.to_string_lossy().into(),
-            rank: it.rank,
-            flags: it.entry.settings.flags.as_deref().unwrap_or_default(),
-            author: &it.entry.settings.author,
-            votes: it.entry.settings.votes,
-            chars: it.count.as_ref().map(|count| count.chars),
-            score: it.score(),
-            flag_bytes: it.terms.counted_flags.len(),
-            terms: &it.terms,
+            rank: standing.rank,
+            flags: standing.entry.settings.flags.as_deref().unwrap_or_default(),
+            author: &standing.entry.settings.author,
+            votes: standing.entry.settings.votes,
+            chars: standing.count.as_ref().map(|count| count.chars),
+            score: standing.score(),
+            flag_bytes: standing.terms.counted_flags.len(),
+            terms: &standing.terms,
         })
     }
 }

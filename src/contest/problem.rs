@@ -67,7 +67,8 @@ impl Problem {
         // A folder's own definition wins over the built-in challenge of its name.
         let is_defined = is_refused || folder.join(MANIFEST).exists();
         let is_built_in = challenge::named(&name).is_some() && !is_defined;
-        let (typed, whole) = (folder.join(""), fs::canonicalize(folder)?.join(""));
+        let typed = folder.join("");
+        let whole = fs::canonicalize(folder)?.join("");
         let [argument, found_as] =
             [&typed, &whole].map(|path| if is_built_in { name.clone() } else { path.into() });
         let prefix = files::name(&whole);
@@ -114,7 +115,7 @@ impl Problem {
         for folder in folders.iter().filter(|_| self.challenge.is_ok()).collect::<Vec<_>>() {
             let name = folder.file_name().unwrap_or_default();
             if name.eq_ignore_ascii_case(SECRET)
-                || is_package && PACKAGE_FOLDERS.iter().any(|it| name == *it)
+                || is_package && PACKAGE_FOLDERS.iter().any(|part| name == *part)
             {
                 continue;
             }
@@ -123,7 +124,8 @@ impl Problem {
                 self.entries.push(folder.clone());
                 continue;
             }
-            let (paths, shown) = (others(folder)?, files::name(folder));
+            let paths = others(folder)?;
+            let shown = files::name(folder);
             let has_source = paths.iter().any(|path| is_source(path, languages));
             match (own.iter().any(|path| path.starts_with(place(folder))), has_source) {
                 (false, true) => self.add(&paths),
@@ -145,7 +147,10 @@ impl Problem {
             let name = files::name(path);
             if path.is_dir() {
                 self.warnings.push(format!("{name} is a folder, and is not searched for entries"));
-            } else if !path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml")) {
+            } else if !path
+                .extension()
+                .is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+            {
                 self.entries.push(path.clone());
             } else if !paths.iter().any(|entry| sidecar(entry) == *path) {
                 self.warnings.push(format!(
@@ -210,7 +215,8 @@ impl Problem {
         let report = challenge.judge(host, entry, options, progress);
         let relative = |text: &str| self.relative(text);
         let mut report = report.map_err(|error| {
-            let (name, message) = (entry.name(), format!("{error:#}"));
+            let name = entry.name();
+            let message = format!("{error:#}");
             anyhow!(
                 "{name}: {}",
                 relative(message.strip_prefix(&format!("{name}: ")).unwrap_or(&message))
@@ -232,8 +238,9 @@ fn find(name: &std::ffi::OsStr, folder: &Path, bounds: &Bounds) -> Result<Sealed
 }
 
 fn is_source(path: &Path, languages: &Languages) -> bool {
-    let start =
-        || Some(path).filter(|it| it.is_file()).and_then(|it| files::read(it, files::MIB).ok());
+    let start = || {
+        Some(path).filter(|path| path.is_file()).and_then(|path| files::read(path, files::MIB).ok())
+    };
     post::is_post(path)
         || sidecar(path).exists()
         || languages.detect(path, &start().unwrap_or_default()).is_ok()

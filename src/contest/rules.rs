@@ -92,7 +92,8 @@ impl Rules {
         let known: Vec<&str> = keys.keys().map(String::as_str).chain([CODE_FLAGS, BONUS]).collect();
         if let Some(key) = rules.forbid.iter().find(|key| !known.contains(&key.get_ref().as_str()))
         {
-            let (shown, known) = (text::escape(key.get_ref()), known.join(", "));
+            let shown = text::escape(key.get_ref());
+            let known = known.join(", ");
             let cause = format!("there is no '{shown}' to forbid\n  `forbid` takes: {known}");
             return Err(file.error_at(key.span().start, cause));
         }
@@ -109,8 +110,8 @@ impl Rules {
             ensure!(is_in_order, fault(&"`start`, `freeze` and `end` must come in this order"));
             Ok(moment)
         };
-        let [start, freeze, end] =
-            [&self.start, &self.freeze, &self.end].map(|it| it.as_ref().map(&mut read).transpose());
+        let [start, freeze, end] = [&self.start, &self.freeze, &self.end]
+            .map(|time| time.as_ref().map(&mut read).transpose());
         Ok(Schedule { start: start?, freeze: freeze?, end: end? })
     }
 
@@ -120,7 +121,7 @@ impl Rules {
     }
 
     pub fn forbids(&self, key: &str) -> bool {
-        self.forbid.iter().any(|it| it.get_ref() == key)
+        self.forbid.iter().any(|forbidden| forbidden.get_ref() == key)
     }
 
     /// How the contest is judged, where a command line says nothing else.

@@ -59,7 +59,7 @@ pub enum Phase {
 
 impl Schedule {
     pub fn phase(&self, now: Moment) -> Phase {
-        let has_passed = |moment: Option<Moment>| moment.is_some_and(|it| it <= now);
+        let has_passed = |moment: Option<Moment>| moment.is_some_and(|moment| moment <= now);
         match () {
             _ if self.start.is_some_and(|start| now < start) => Phase::Before,
             _ if has_passed(self.end) => Phase::Over,

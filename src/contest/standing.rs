@@ -52,7 +52,7 @@ impl Standing {
         let place = entry.path.strip_prefix(&problem.folder).unwrap_or(&entry.path).into();
         Self {
             title: entry.title(languages).unwrap_or_default(),
-            language: entry.language(languages).ok().map(|it| it.name.clone()),
+            language: entry.language(languages).ok().map(|language| language.name.clone()),
             metric: rules.count,
             entry,
             place,
@@ -95,8 +95,8 @@ impl Standing {
             None => "its folder is no usable challenge".into(),
         };
         let own = files::name(&self.place);
-        let (whole, reason) =
-            (files::name(&self.entry.path), message.lines().next().unwrap_or_default());
+        let whole = files::name(&self.entry.path);
+        let reason = message.lines().next().unwrap_or_default();
         Err(reason.strip_prefix(&format!("{whole}: ")).unwrap_or(reason).replace(&whole, &own))
     }
 
@@ -131,7 +131,7 @@ impl Standing {
             (self.terms.adjustment > 0.0, format!("adds a penalty of {adjustment}")),
             (skipped > 0, format!("{} skipped", text::count(skipped, "slow case"))),
         ];
-        remarks.into_iter().filter(|it| it.0).map(|(_, remark)| remark).collect()
+        remarks.into_iter().filter(|remark| remark.0).map(|(_, remark)| remark).collect()
     }
 
     /// Less is better. Only an accepted entry has one.

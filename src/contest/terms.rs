@@ -37,7 +37,9 @@ impl Terms {
         given.flags.take_if(|flags| flags.is_empty());
         given.time_limit.take_if(|limit| limit.duration() == spec.time);
         given.memory_limit.take_if(|limit| *limit == spec.memory_mib);
-        given.encoding.take_if(|it| *it == Encoding::Utf8 || entry.own_page(language).is_some());
+        given
+            .encoding
+            .take_if(|encoding| *encoding == Encoding::Utf8 || entry.own_page(language).is_some());
         let mut settings = settings_by_key(&given)?;
         settings.retain(|_, value| !value.is_null() && *value != "");
         for key in settings.keys() {
@@ -94,7 +96,7 @@ fn are_free(flags: &[String], language: &Language) -> bool {
     let flags = if is_bundled && !flags.is_empty() { &bundle } else { flags };
     let is_switch = |flag: &String| {
         matches!(flag.as_bytes(), [b'-', letter] if letter.is_ascii_alphabetic())
-            || language.free_flags.iter().any(|it| it.matches_whole(flag.as_bytes()))
+            || language.free_flags.iter().any(|free| free.matches_whole(flag.as_bytes()))
     };
     flags.len() <= MOST_FREE_FLAGS && flags.iter().all(is_switch)
 }
@@ -121,7 +123,7 @@ mod tests {
             ("vyxal", ["ṠGj", "-s", "j r", "Ṁ"]),
         ];
         for (language, lines) in free {
-            lines.iter().for_each(|it| assert!(is_free(language, it), "{language} {it}"));
+            lines.iter().for_each(|flags| assert!(is_free(language, flags), "{language} {flags}"));
         }
     }
 
@@ -144,7 +146,7 @@ mod tests {
             ("vyxal", &["sjsjsjsj", "sj sj sj", "kH"]),
         ];
         for (language, lines) in counted {
-            lines.iter().for_each(|it| assert!(!is_free(language, it), "{language} {it}"));
+            lines.iter().for_each(|flags| assert!(!is_free(language, flags), "{language} {flags}"));
         }
     }
 }

@@ -22,7 +22,7 @@ pub fn judge(challenge: &OsStr, path: &Path, given: &Settings, sandbox: bool) ->
         ("--chars", given.chars.clone()),
         ("--flags", given.flags.as_ref().map(|_| given.flags_line().unwrap_or_default())),
         ("--encoding", given.encoding.map(|encoding| encoding.to_string())),
-        ("--time-limit", given.time_limit.map(|it| it.duration().as_secs_f64().to_string())),
+        ("--time-limit", given.time_limit.map(|limit| limit.duration().as_secs_f64().to_string())),
         ("--memory-limit", given.memory_limit.map(|limit| limit.to_string())),
     ];
     let options = valued

@@ -13,30 +13,31 @@ pub fn list(found: &[Installation], is_checked: bool) -> String {
     let mut rows: Vec<Vec<String>> = found.iter().map(row).collect();
     if is_checked {
         titles.insert(1, "check");
-        for (row, it) in rows.iter_mut().zip(found) {
+        for (row, language) in rows.iter_mut().zip(found) {
             row.insert(
                 1,
-                it.works.map_or("-", |works| if works { "works" } else { "fails" }).into(),
+                language.works.map_or("-", |works| if works { "works" } else { "fails" }).into(),
             );
         }
     }
-    let problems = found.iter().filter_map(|it| {
+    let problems = found.iter().filter_map(|language| {
         let lines: Vec<_> =
-            it.problem.as_ref()?.lines().take(PROBLEM_LINES).map(text::escape).collect();
-        Some(format!("\n{}: {}\n", text::escape(it.title), lines.join("\n  ")))
+            language.problem.as_ref()?.lines().take(PROBLEM_LINES).map(text::escape).collect();
+        Some(format!("\n{}: {}\n", text::escape(language.title), lines.join("\n  ")))
     });
     table(&titles, &rows) + &problems.collect::<String>()
 }
 
-fn row(it: &Installation) -> Vec<String> {
-    let extensions: Vec<String> = it.extensions.iter().map(|it| format!(".{it}")).collect();
-    let (version, place) = match &it.runtime {
-        Some(path) => (it.version.as_deref().unwrap_or("unknown"), path.clone()),
-        None => ("missing", format!("to get it: {}", it.install)),
+fn row(language: &Installation) -> Vec<String> {
+    let extensions: Vec<String> =
+        language.extensions.iter().map(|ending| format!(".{ending}")).collect();
+    let (version, place) = match &language.runtime {
+        Some(path) => (language.version.as_deref().unwrap_or("unknown"), path.clone()),
+        None => ("missing", format!("to get it: {}", language.install)),
     };
-    let functions = if it.functions { "yes" } else { "no" };
+    let functions = if language.functions { "yes" } else { "no" };
     // One long version must not widen every row.
-    [it.language, &extensions.join(" "), functions, &format!("{version:7}  {place}")]
+    [language.language, &extensions.join(" "), functions, &format!("{version:7}  {place}")]
         .map(text::escape)
         .to_vec()
 }

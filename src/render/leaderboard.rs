@@ -74,12 +74,14 @@ pub fn section(board: &Leaderboard, root: &Path) -> String {
 fn rejection(report: &Report) -> (String, String) {
     let in_full = format!("{}: {}", report.verdict, report.reason.as_deref().unwrap_or_default());
     match (&report.counterexample, report.verdict) {
-        (Some(it), _) if it.unsteady => {
+        (Some(failed), _) if failed.unsteady => {
             ("unsteady: it passes an input only on some runs".into(), String::new())
         }
         // Which case is the first to pass a limit depends on the machine.
         (None, _) | (_, Verdict::TimeLimit | Verdict::MemoryLimit) => (in_full, String::new()),
-        (Some(it), _) if it.input.0.len() <= LONGEST_COUNTEREXAMPLE => (in_full, code(&it.input.0)),
+        (Some(failed), _) if failed.input.0.len() <= LONGEST_COUNTEREXAMPLE => {
+            (in_full, code(&failed.input.0))
+        }
         (_, verdict) => (format!("{verdict} on a large input"), String::new()),
     }
 }

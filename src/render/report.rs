@@ -44,7 +44,7 @@ pub fn text(report: &Report, command: &str) -> String {
     for (title, code) in [("header", &report.header), ("footer", &report.footer)] {
         text.extend(
             code.iter()
-                .map(|it| section(&format!("{title}, not counted"), &excerpt(it.as_bytes()))),
+                .map(|code| section(&format!("{title}, not counted"), &excerpt(code.as_bytes()))),
         );
     }
     text.extend(
@@ -53,7 +53,7 @@ pub fn text(report: &Report, command: &str) -> String {
             .iter()
             .map(|message| section("message", &excerpt(from_first_error(&message.0)))),
     );
-    text.extend(report.counterexample.iter().map(|it| counterexample(report, it, command)));
+    text.extend(report.counterexample.iter().map(|failed| counterexample(report, failed, command)));
     text
 }
 
@@ -70,13 +70,14 @@ fn headline(kind: Verdict, reason: &Option<String>) -> String {
 }
 
 fn counterexample(report: &Report, failed: &Counterexample, command: &str) -> String {
-    let earlier = failed.earlier_calls.iter().map(|it| section("earlier call", &excerpt(&it.0)));
+    let earlier =
+        failed.earlier_calls.iter().map(|call| section("earlier call", &excerpt(&call.0)));
     let mut text: String =
         earlier.skip(failed.earlier_calls.len().saturating_sub(EARLIER_CALLS)).collect();
     text += &match &failed.argument {
-        Some(it) => section(
-            &format!("argument {} of {}", it.number, failed.case().arguments.len()),
-            &first_lines(&it.text.0, INPUT_LINES),
+        Some(argument) => section(
+            &format!("argument {} of {}", argument.number, failed.case().arguments.len()),
+            &first_lines(&argument.text.0, INPUT_LINES),
         ),
         None => section("input", &first_lines(&failed.input.0, INPUT_LINES)),
     };
@@ -116,16 +117,16 @@ fn counterexample(report: &Report, failed: &Counterexample, command: &str) -> St
 /// A row for each entry: its report, or only its name if it could not be judged.
 pub fn summary(reports: &[Result<Report, String>]) -> String {
     let row = |report: &Result<Report, String>| match report {
-        Ok(it) => vec![
-            it.name.clone(),
-            text::escape(&it.title),
-            it.bytes.to_string(),
-            verdict(it.verdict),
-            match it.skipped {
-                0 => it.cases.to_string(),
-                skipped => format!("{} ({skipped} skipped)", it.cases),
+        Ok(report) => vec![
+            report.name.clone(),
+            text::escape(&report.title),
+            report.bytes.to_string(),
+            verdict(report.verdict),
+            match report.skipped {
+                0 => report.cases.to_string(),
+                skipped => format!("{} ({skipped} skipped)", report.cases),
             },
-            it.convention.as_ref().map(ToString::to_string).unwrap_or_default(),
+            report.convention.as_ref().map(ToString::to_string).unwrap_or_default(),
         ],
         Err(name) => [name, "", "", "not judged", "", ""].map(Into::into).into(),
     };
@@ -139,23 +140,24 @@ pub fn version(Version { report, change }: &Version, command: &str) -> String {
         Some(0) => "the same as the last accepted version".into(),
         Some(change) => format!("{change:+} since the last accepted version"),
     };
-    let (verdict, bytes) = (verdict(report.verdict), count(report.bytes, "byte"));
+    let verdict = verdict(report.verdict);
+    let bytes = count(report.bytes, "byte");
     format!("{}=> {verdict}, {bytes}, {comparison}\n\n", text(report, command))
 }
 
 /// The verdict with its reason, and the `--chars` that would make the output right.
-pub fn verification(it: &Verification) -> String {
-    let chars = it.right_with_chars.as_ref().map(text::quote_for_shell);
+pub fn verification(result: &Verification) -> String {
+    let chars = result.right_with_chars.as_ref().map(text::quote_for_shell);
     let remedy = chars.map(|chars| format!("  the output is right with --chars {chars}\n"));
-    format!("{}\n{}", headline(it.verdict, &it.reason), remedy.unwrap_or_default())
+    format!("{}\n{}", headline(result.verdict, &result.reason), remedy.unwrap_or_default())
 }
 
-pub fn measure(name: &str, it: &Measure) -> String {
-    let is_default = it.encoding == Encoding::default().name();
-    let encoding = if is_default { String::new() } else { format!(" in {}", it.encoding) };
-    let (bytes, chars) = (count(it.bytes, "byte"), count(it.chars, "character"));
+pub fn measure(name: &str, size: &Measure) -> String {
+    let is_default = size.encoding == Encoding::default().name();
+    let encoding = if is_default { String::new() } else { format!(" in {}", size.encoding) };
+    let (bytes, chars) = (count(size.bytes, "byte"), count(size.chars, "character"));
     let mut summary = format!("{bytes}{encoding}, {chars}");
-    if let Some(header) = &it.header {
+    if let Some(header) = &size.header {
         summary = format!("{}, {summary}", text::escape(&header.language));
         summary += &match header.claim {
             Truth::True if header.claimed == header.claimed_source => ", as claimed".into(),
@@ -163,6 +165,6 @@ pub fn measure(name: &str, it: &Measure) -> String {
             _ => String::new(),
         };
     }
-    let notes: String = it.notes.iter().map(|note| format!("  {note}\n")).collect();
+    let notes: String = size.notes.iter().map(|note| format!("  {note}\n")).collect();
     format!("{name}: {summary}\n{notes}")
 }

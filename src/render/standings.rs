@@ -13,7 +13,8 @@ use crate::contest::{Leaderboard, Standing, best_per_language};
 pub fn text(board: &Leaderboard) -> String {
     let title = Style::new().bold().underline();
     let mut text = format!("{title}{}{title:#}\n\n", text::escape(board.name.as_encoded_bytes()));
-    for rejected in board.standings.iter().flat_map(Standing::judged).filter(|it| !it.is_accepted())
+    for rejected in
+        board.standings.iter().flat_map(Standing::judged).filter(|report| !report.is_accepted())
     {
         let command =
             command::judge(&board.argument, &rejected.path, &Settings::default(), board.sandboxed);
@@ -49,7 +50,7 @@ fn row(standing: &Standing) -> Vec<String> {
         standing.entry.settings.votes.map(|votes| votes.to_string()).unwrap_or_default(),
         standing.judged().map_or_else(
             |why| format!("not judged: {}", text::escape(why)),
-            |it| verdict(it.verdict),
+            |report| verdict(report.verdict),
         ),
         text::escape(remarks.join("; ")),
     ]
@@ -62,9 +63,19 @@ fn language(standing: &Standing) -> String {
 
 /// A live contest's submissions, for its host.
 pub fn submissions(all: &[Submission]) -> String {
-    let row = |it: &Submission| {
-        let (id, time, bytes) = (it.id.to_string(), it.time.to_string(), it.bytes.to_string());
-        let cells = [&id, &time, &it.challenge, &it.mark.author, &it.language, &bytes, &it.state()];
+    let row = |submission: &Submission| {
+        let id = submission.id.to_string();
+        let time = submission.time.to_string();
+        let bytes = submission.bytes.to_string();
+        let cells = [
+            &id,
+            &time,
+            &submission.challenge,
+            &submission.mark.author,
+            &submission.language,
+            &bytes,
+            &submission.state(),
+        ];
         cells.map(text::escape).into()
     };
     let headings = ["id", "time", "challenge", "author", "language", "bytes", "verdict"];

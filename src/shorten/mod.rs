@@ -214,7 +214,7 @@ fn packed(
     let time = if task.is_interrupted() { Duration::ZERO } else { time };
     let steps = task.tries.unwrap_or(usize::MAX);
     let effort = Effort { steps, seed: task.options.seed, ..Effort::until(Instant::now() + time) };
-    let usage = pack::Usage { function: task.entry.settings.function.as_deref(), flags: &[] };
+    let usage = crate::packed::usage(&task.entry.settings);
     // A source that no wrapper can hold is still a result.
     let Ok(source) = packers.pack(&plain.source, task.metric, usage, &effort) else {
         return Ok(None);

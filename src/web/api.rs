@@ -49,7 +49,8 @@ struct Receipt {
 pub async fn submit(visit: Visit, body: Bytes) -> Response {
     let answer = visit.answer(move |live, frame| {
         let author = entrant(frame)?;
-        let id = live.submit(author, draft(&body).map_err(|it| refuse(Refusal::Invalid, it))?)?;
+        let id =
+            live.submit(author, draft(&body).map_err(|error| refuse(Refusal::Invalid, error))?)?;
         Ok((
             StatusCode::ACCEPTED,
             [(LOCATION, format!("/api/submissions/{id}"))],
@@ -87,7 +88,7 @@ pub async fn board(visit: Visit, Query(Filter { language }): Query<Filter>) -> R
     let answer = visit.answer(move |live, _| {
         let board = live.board()?;
         let rankings =
-            board.challenges.iter().flat_map(|it| board.ranking(it, language.as_deref()));
+            board.challenges.iter().flat_map(|name| board.ranking(name, language.as_deref()));
         let rows = rankings.map(|(rank, mark)| Row {
             challenge: &mark.challenge,
             rank,

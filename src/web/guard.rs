@@ -87,7 +87,7 @@ fn is_from_another_site(headers: &HeaderMap) -> bool {
     match (text("sec-fetch-site"), text("origin")) {
         (Some(site), _) => !["same-origin", "none"].contains(&site),
         (None, Some(origin)) => {
-            origin.split_once("://").is_none_or(|(_, it)| Some(it) != text("host"))
+            origin.split_once("://").is_none_or(|(_, host)| Some(host) != text("host"))
         }
         (None, None) => false,
     }

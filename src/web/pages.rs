@@ -38,7 +38,8 @@ pub async fn challenge(visit: Visit, Path(name): Path<String>) -> Response {
         let problem = problem(frame, &name)?;
         let own = frame.entrant.map(|author| live.store().history(author, Some(&name), LATEST));
         let own = own.transpose()?.unwrap_or_default();
-        let feedback = own.first().map(|it| live.store().feedback(it.id)).transpose()?.flatten();
+        let feedback =
+            own.first().map(|latest| live.store().feedback(latest.id)).transpose()?.flatten();
         Ok(html::challenge(
             frame,
             problem,
@@ -61,10 +62,10 @@ pub async fn history(visit: Visit) -> Response {
 
 pub async fn submission(visit: Visit, Path(id): Path<String>) -> Response {
     let page = visit.page(move |live, frame| {
-        let it = live.submission(number(&id)?, frame.entrant)?;
-        let entry = live.store().entry(it.id)?;
-        let feedback = live.store().feedback(it.id)?;
-        Ok(html::submission(frame, &it, &entry, feedback.as_ref()))
+        let submission = live.submission(number(&id)?, frame.entrant)?;
+        let entry = live.store().entry(submission.id)?;
+        let feedback = live.store().feedback(submission.id)?;
+        Ok(html::submission(frame, &submission, &entry, feedback.as_ref()))
     });
     page.await
 }

@@ -41,17 +41,20 @@ impl FromRequestParts<Site> for Visit {
     type Rejection = Infallible;
 
     async fn from_request_parts(request: &mut Parts, site: &Site) -> Result<Self, Infallible> {
-        let values = |name| request.headers.get_all(name).into_iter().flat_map(|it| it.to_str());
-        let bearer = values(AUTHORIZATION).flat_map(|it| it.split_once(' '));
+        let values =
+            |name| request.headers.get_all(name).into_iter().flat_map(|value| value.to_str());
+        let bearer = values(AUTHORIZATION).flat_map(|value| value.split_once(' '));
         let bearer = bearer.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
-        let cookies = values(COOKIE).flat_map(|it| it.split(';')).flat_map(|it| it.split_once('='));
+        let cookies = values(COOKIE)
+            .flat_map(|header| header.split(';'))
+            .flat_map(|cookie| cookie.split_once('='));
         let mut tokens = bearer.chain(cookies.filter(|(name, _)| *name.trim() == *site.cookie));
         Ok(Self {
             site: site.clone(),
             token: tokens.next().map(|(_, token)| token.trim().into()),
             is_for_api: request.uri.path().starts_with("/api/"),
             is_encrypted: values(HeaderName::from_static("x-forwarded-proto"))
-                .any(|it| it == "https"),
+                .any(|scheme| scheme == "https"),
         })
     }
 }
@@ -66,10 +69,13 @@ impl Visit {
         let shared = live.clone();
         let work = tokio::task::spawn_blocking(move || {
             let holder = token.map(|token| live.store().holder(&token)).transpose();
-            let (contest, entrant) =
-                (live.contest(), holder.as_ref().ok().cloned().flatten().flatten());
+            let contest = live.contest();
+            let entrant = holder.as_ref().ok().cloned().flatten().flatten();
             let frame = Frame { contest: &contest, entrant: entrant.as_deref() };
-            match holder.and_then(|_| handle(&live, frame)).map_err(|it| Failure::new(&it, &live)) {
+            match holder
+                .and_then(|_| handle(&live, frame))
+                .map_err(|error| Failure::new(&error, &live))
+            {
                 Ok(answer) => answer.into_response(),
                 Err(failure) if is_for_api => failure.into_response(),
                 Err(Failure { status, error }) => {
@@ -92,7 +98,8 @@ impl Visit {
     /// The header that keeps a token in the browser, or with `None` removes it.
     pub fn cookie(&self, token: Option<&str>) -> [(HeaderName, String); 1] {
         let (token, seconds) = token.map_or(("", 0), |token| (token, COOKIE_SECONDS));
-        let (name, secure) = (&self.site.cookie, if self.is_encrypted { "; Secure" } else { "" });
+        let name = &self.site.cookie;
+        let secure = if self.is_encrypted { "; Secure" } else { "" };
         [(
             SET_COOKIE,
             format!("{name}={token}; Path=/; Max-Age={seconds}; HttpOnly; SameSite=Lax{secure}"),

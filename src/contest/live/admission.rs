@@ -35,7 +35,7 @@ pub fn check(
     require_open(contest, Moment::now())?;
     let most = contest.rules.limits.source_bytes;
     if draft.source.len() > most {
-        let [size, most] = [draft.source.len(), most].map(|it| text::count(it, "byte"));
+        let [size, most] = [draft.source.len(), most].map(|bytes| text::count(bytes, "byte"));
         return Err(refuse(
             Refusal::TooLarge,
             format!("the source has {size}; the limit is {most}"),
@@ -80,7 +80,8 @@ fn entry(draft: NewSubmission, author: &str, problem: &Problem, host: &Host) -> 
 
 /// Stores a checked entry, unless its author or the queue is over a limit.
 pub fn admit(entry: &Entry, mark: &BoardEntry, contest: &Contest, store: &Store) -> Result<i64> {
-    let (now, limits) = (Moment::now(), &contest.rules.limits);
+    let now = Moment::now();
+    let limits = &contest.rules.limits;
     require_open(contest, now)?;
     let (recent, own, all) = queue::load(store, &mark.author, now)?;
     let (kind, message) = if recent >= limits.per_minute {

@@ -29,14 +29,16 @@ pub fn export(
         contents.insert(rules::FILE.into(), read(path)?);
     }
     let names = contest.problems.iter().map(Problem::title).collect();
-    let (board, mut entries) = (Board::new(contest.rules.count, names, store.marks()?), 0);
+    let board = Board::new(contest.rules.count, names, store.marks()?);
+    let mut entries = 0;
     for problem in &contest.problems {
         let folder = Path::new(&problem.name);
         for path in own_files(problem)? {
             contents.insert(folder.join(path.strip_prefix(&problem.folder)?), read(&path)?);
         }
         for language in board.languages().into_keys() {
-            let extension = languages.named(language)?.extensions.first().map_or("txt", |it| it);
+            let extension =
+                languages.named(language)?.extensions.first().map_or("txt", |usual| usual);
             let ranking = board.ranking(&problem.title(), Some(language));
             for (_, id) in ranking.into_iter().flat_map(|(_, mark)| mark.submitted) {
                 // A name may be no name for a folder, so the sidecar gives the author.
@@ -55,7 +57,7 @@ pub fn export(
 /// The files in a challenge's folder, without its entries and the store.
 fn own_files(problem: &Problem) -> Result<Vec<PathBuf>> {
     let entries: HashSet<_> =
-        problem.entries.iter().flat_map(|it| [it.clone(), sidecar(it)]).collect();
+        problem.entries.iter().flat_map(|entry| [entry.clone(), sidecar(entry)]).collect();
     let is_own = |item: &walkdir::DirEntry| {
         let is_hidden = item.file_name().as_encoded_bytes().starts_with(b".");
         !(entries.contains(item.path()) || item.depth() > 0 && is_hidden && item.path().is_dir())

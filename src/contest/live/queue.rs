@@ -155,7 +155,8 @@ mod tests {
     #[test]
     fn an_entrant_has_one_judge_and_yields_to_those_who_used_less() {
         let root = tempfile::tempdir().unwrap();
-        let (store, mut queue) = (Store::create(root.path()).unwrap(), Queue::default());
+        let store = Store::create(root.path()).unwrap();
+        let mut queue = Queue::default();
         let submit = |author: &str| {
             let mark = BoardEntry { author: author.into(), ..BoardEntry::default() };
             store.add(&Entry::default(), &mark, None, Moment(0)).unwrap()

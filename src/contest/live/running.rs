@@ -106,7 +106,8 @@ impl LiveContest {
         require_private(root, &host, None)?;
 
         let store = Store::create(root)?;
-        let (reservation, snapshot_stamp) = (store.reserve()?, snapshot_stamp(root, &store)?);
+        let reservation = store.reserve()?;
+        let snapshot_stamp = snapshot_stamp(root, &store)?;
         let snapshot = Arc::new(Snapshot::read(root, &host.languages, &store, &warn)?);
         queue::restart(&store)?;
         let state =
@@ -210,7 +211,9 @@ impl LiveContest {
     /// A submission for its author, or for anyone once the contest is over and it has a rank.
     pub fn submission(&self, id: i64, reader: Option<&str>) -> Result<Submission> {
         let is_over = self.contest().phase() == Phase::Over;
-        let may_see = |it: &Submission| reader == Some(&it.author) || is_over && it.is_ranked();
+        let may_see = |submission: &Submission| {
+            reader == Some(&submission.author) || is_over && submission.is_ranked()
+        };
         let missing = || refuse(Refusal::NotFound, format!("you have no submission {id}"));
         self.store().submission(id)?.filter(may_see).ok_or_else(missing)
     }
@@ -223,7 +226,8 @@ impl LiveContest {
         chars: Option<&str>,
         [input, output]: [&str; 2],
     ) -> Result<(Verification, Feedback)> {
-        let (contest, visitor) = (self.contest(), visitor.map(String::from));
+        let contest = self.contest();
+        let visitor = visitor.map(String::from);
         let most = contest.rules.limits.practice_bytes;
         if input.len().max(output.len()) > most {
             let most = caddie_lang::text::count(most, "byte");
@@ -341,7 +345,10 @@ impl LiveContest {
             verdict: report.verdict.into(),
             reason: report.reason.clone(),
             mark: BoardEntry::of(challenge, &standing),
-            feedback: problem.public().map(|it| Feedback::of(report, it)).unwrap_or_default(),
+            feedback: problem
+                .public()
+                .map(|public| Feedback::of(report, public))
+                .unwrap_or_default(),
         })
     }
 }

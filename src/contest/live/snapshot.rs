@@ -64,9 +64,9 @@ impl Snapshot {
                 let file = String::from_utf8_lossy(&standing.label()).into_owned();
                 let Standing { mut entry, language, .. } = standing;
                 entry.settings.language = language;
-                let old = stored.iter().position(|it| {
-                    (&it.challenge, it.file.as_ref()) == (&mark.challenge, Some(&file))
-                        && store.entry(it.id).is_ok_and(|old| is_same(&old, &entry))
+                let old = stored.iter().position(|row| {
+                    (&row.challenge, row.file.as_ref()) == (&mark.challenge, Some(&file))
+                        && store.entry(row.id).is_ok_and(|old| is_same(&old, &entry))
                 });
                 let id = match old {
                     Some(index) => stored.swap_remove(index).id,

@@ -71,7 +71,8 @@ impl Store {
         time: Moment,
     ) -> Result<i64> {
         let author = if mark.is_anonymous { "" } else { &mark.author };
-        let (json, settings) = (serde_json::to_string(mark)?, toml::to_string(&entry.settings)?);
+        let json = serde_json::to_string(mark)?;
+        let settings = toml::to_string(&entry.settings)?;
         self.connection.execute(
             "INSERT INTO submissions (challenge, author, file, time, mark, settings, source)
              VALUES (?, ?, ?, ?, ?, ?, ?)",
@@ -83,7 +84,8 @@ impl Store {
     /// `asked` is what `waiting` was when the judging began. If it has grown, another is due.
     pub(super) fn record(&self, id: i64, asked: i64, judgement: &Judgement) -> Result<()> {
         let Judgement { verdict, reason, mark, feedback } = judgement;
-        let (mark, feedback) = (serde_json::to_string(mark)?, postcard::to_stdvec(feedback)?);
+        let mark = serde_json::to_string(mark)?;
+        let feedback = postcard::to_stdvec(feedback)?;
         self.connection.execute(
             "UPDATE submissions SET waiting = waiting - ?, verdict = ?, reason = ?, mark = ?,
              feedback = ? WHERE id = ?",
@@ -103,7 +105,8 @@ impl Store {
              FROM submissions WHERE {condition}"
         ))?;
         let rows = query.query_and_then(values, |row| {
-            let (id, time) = (row.get(0)?, Moment(row.get(3)?));
+            let id = row.get(0)?;
+            let time = Moment(row.get(3)?);
             let mark = serde_json::from_str(row.get_ref(8)?.as_str()?)?;
             let mark = BoardEntry { submitted: Some((time, id)), ..mark };
             Ok(Submission {
@@ -155,7 +158,8 @@ impl Store {
         let query = "SELECT source, settings FROM submissions WHERE id = ?";
         let row = self.connection.query_row(query, [id], |row| row.try_into()).optional()?;
         let (source, settings): (_, String) = row.with_context(|| missing(id))?;
-        let (path, settings) = (format!("submission {id}").into(), toml::from_str(&settings)?);
+        let path = format!("submission {id}").into();
+        let settings = toml::from_str(&settings)?;
         Ok(Entry { path, source, settings, ..Entry::default() })
     }
 

@@ -43,20 +43,22 @@ pub fn board(frame: Frame, board: &Board, language: Option<&str>) -> Markup {
 
 /// A page for `score --html`, which needs no other file.
 pub fn standalone(contest: &Contest, scored: &[Leaderboard]) -> Markup {
-    let name = |it: &Leaderboard| it.name.to_string_lossy().into_owned();
-    let marks = scored.iter().flat_map(|it| {
-        it.standings.iter().filter(|standing| standing.rank.is_some()).map(move |standing| {
-            let flags = standing.entry.settings.flags_line();
-            let mut mark = BoardEntry { flags, ..BoardEntry::of(&name(it), standing) };
-            // Whoever publishes a folder's results has nothing to keep from rivals.
-            mark.remarks.truncate(mark.remarks.len() - standing.terms.settings.len());
-            mark.remarks.extend(standing.terms.lines());
-            mark
-        })
+    let name = |leaderboard: &Leaderboard| leaderboard.name.to_string_lossy().into_owned();
+    let marks = scored.iter().flat_map(|leaderboard| {
+        leaderboard.standings.iter().filter(|standing| standing.rank.is_some()).map(
+            move |standing| {
+                let flags = standing.entry.settings.flags_line();
+                let mut mark = BoardEntry { flags, ..BoardEntry::of(&name(leaderboard), standing) };
+                // Whoever publishes a folder's results has nothing to keep from rivals.
+                mark.remarks.truncate(mark.remarks.len() - standing.terms.settings.len());
+                mark.remarks.extend(standing.terms.lines());
+                mark
+            },
+        )
     });
     let board = Board::new(contest.rules.count, scored.iter().map(name).collect(), marks.collect());
-    let (view, title) =
-        (View { board: &board, frame: None, language: None }, escape(contest.title()));
+    let view = View { board: &board, frame: None, language: None };
+    let title = escape(contest.title());
     let body = html! { main {
         h1 { (title) }
         (view.totals())
@@ -66,7 +68,8 @@ pub fn standalone(contest: &Contest, scored: &[Leaderboard]) -> Markup {
 }
 
 fn unranked(leaderboard: &Leaderboard) -> Markup {
-    let others = Vec::from_iter(leaderboard.standings.iter().filter(|it| it.rank.is_none()));
+    let others =
+        Vec::from_iter(leaderboard.standings.iter().filter(|standing| standing.rank.is_none()));
     let rows = html! { @for standing in &others { tr {
         td { (escape(standing.label())) }
         td { bdi { (standing.entry.settings.author.as_ref().map(escape).unwrap_or_default()) } }
@@ -97,7 +100,8 @@ impl View<'_> {
     }
 
     fn section(&self, challenge: &str, more: Markup) -> Markup {
-        let (board, name) = (self.board, escape(challenge));
+        let board = self.board;
+        let name = escape(challenge);
         let best = board.best_per_language(challenge);
         let rows = html! { @for mark in &best { tr {
             td { (escape(&mark.title)) }

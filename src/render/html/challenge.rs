@@ -86,8 +86,8 @@ fn form(
                         @for language in languages {
                             @let page = Encoding::of_language(&language.name).and_then(Encoding::page);
                             option value=(language.name) data-extensions=(language.extensions.join(" "))
-                                data-page=[page.map(|it| serde_json::json!(it).to_string())]
-                                selected[latest.is_some_and(|it| it.language == language.name)] { (language.title) }
+                                data-page=[page.map(|page| serde_json::json!(page).to_string())]
+                                selected[latest.is_some_and(|latest| latest.language == language.name)] { (language.title) }
                         }
                     }
                 }

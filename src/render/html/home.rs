@@ -8,7 +8,8 @@ use super::frame::Frame;
 use crate::contest::Board;
 
 pub fn home(frame: Frame, board: &Board) -> Markup {
-    let (problems, metric) = (frame.contest.open_problems(), board.metric);
+    let problems = frame.contest.open_problems();
+    let metric = board.metric;
     let main = html! {
         h1 { "Challenges" }
         p.muted {

@@ -16,7 +16,8 @@ pub fn plot(records: &[&BoardEntry], metric: Metric) -> Markup {
         return html! {};
     };
     let Some(((start, _), (end, _))) = first.submitted.zip(last.submitted) else { return html! {} };
-    let (high, low) = (first.score(metric), last.score(metric));
+    let high = first.score(metric);
+    let low = last.score(metric);
     let point = |mark: &&BoardEntry| {
         let elapsed = mark.submitted.map_or(0, |(time, _)| time.0 - start.0);
         let x = elapsed as f64 / (end.0 - start.0).max(1) as f64 * (1.0 - TAIL);

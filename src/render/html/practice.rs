@@ -27,8 +27,10 @@ pub fn practice(
     result: Option<Result<&(Verification, Feedback), String>>,
 ) -> Markup {
     let problems = frame.contest.open_problems();
-    let has_alphabet =
-        problems.iter().flat_map(|it| it.public()).any(|it| !it.spec().symbols.is_empty());
+    let has_alphabet = problems
+        .iter()
+        .flat_map(|problem| problem.public())
+        .any(|challenge| !challenge.spec().symbols.is_empty());
     let main = html! {
         h1 { "Practice" }
         p.muted { "Paste an input and an output to see whether they go together. Nothing here is kept or scored." }

@@ -13,7 +13,8 @@ pub fn prose(markdown: &str) -> Markup {
         // What is left of an image is its description.
         Event::Start(Tag::Image { .. }) | Event::End(TagEnd::Image) => None,
         Event::Start(Tag::Link { ref dest_url, .. }) => {
-            is_link_kept = ["https://", "http://"].iter().any(|it| dest_url.starts_with(it));
+            is_link_kept =
+                ["https://", "http://"].iter().any(|scheme| dest_url.starts_with(scheme));
             is_link_kept.then_some(event)
         }
         Event::End(TagEnd::Link) => is_link_kept.then_some(event),

@@ -12,29 +12,30 @@ use crate::contest::Feedback;
 use crate::contest::live::Submission;
 
 /// The verdict, or that it is still to come. The page asks more often while it is.
-pub fn verdict(frame: Frame, it: &Submission, feedback: Option<&Feedback>) -> Markup {
+pub fn verdict(frame: Frame, submission: &Submission, feedback: Option<&Feedback>) -> Markup {
     let metric = frame.contest.rules.count;
-    html! { section.card.verdict data-waiting[it.waiting] {
+    html! { section.card.verdict data-waiting[submission.waiting] {
         h2 role="status" {
-            (badge(&it.state())) " " (metric.describe(it.mark.score(metric))) " in " (escape(&it.mark.title))
+            (badge(&submission.state())) " " (metric.describe(submission.mark.score(metric))) " in " (escape(&submission.mark.title))
         }
-        @match (it.waiting, &it.verdict) {
+        @match (submission.waiting, &submission.verdict) {
             (true, None) => p.muted { "It is stored, and will be judged in its turn. You need not stay." },
             (true, Some(_)) => p.muted { "It is being judged again, so this may change." },
             _ => {}
         }
-        @for remark in &it.mark.remarks { p.muted { (escape(remark)) } }
-        (details(it.reason.as_deref(), feedback.unwrap_or(&Feedback::default())))
+        @for remark in &submission.mark.remarks { p.muted { (escape(remark)) } }
+        (details(submission.reason.as_deref(), feedback.unwrap_or(&Feedback::default())))
     } }
 }
 
 pub fn submission(
     frame: Frame,
-    it: &Submission,
+    submission: &Submission,
     entry: &Entry,
     feedback: Option<&Feedback>,
 ) -> Markup {
-    let (title, settings) = (format!("Submission {}", it.id), &entry.settings);
+    let title = format!("Submission {}", submission.id);
+    let settings = &entry.settings;
     let parts = [
         ("Header", settings.header.clone()),
         ("Footer", settings.footer.clone()),
@@ -42,14 +43,14 @@ pub fn submission(
         ("Alphabet", settings.chars.clone()),
         ("Function", settings.function.clone()),
     ];
-    let is_own = frame.entrant == Some(&it.author);
+    let is_own = frame.entrant == Some(&submission.author);
     let main = html! {
         h1 { (title) }
         p.muted {
-            "For " a href=(address::challenge(&it.challenge)) { (escape(&it.challenge)) }
-            " by " bdi { (escape(&it.mark.author)) } ", " (it.time.to_string())
+            "For " a href=(address::challenge(&submission.challenge)) { (escape(&submission.challenge)) }
+            " by " bdi { (escape(&submission.mark.author)) } ", " (submission.time.to_string())
         }
-        div #verdict data-live { (verdict(frame, it, feedback)) }
+        div #verdict data-live { (verdict(frame, submission, feedback)) }
         section.card.source {
             h2 { "Source" }
             (block(&entry.source))
@@ -63,14 +64,14 @@ pub fn submission(
 pub fn list(frame: Frame, submissions: &[Submission], names_challenge: bool) -> Markup {
     let metric = frame.contest.rules.count;
     let mut headings = vec!["#No.", "Challenge", "Verdict", unit(metric), "Language", "Time"];
-    headings.retain(|it| names_challenge || !["Challenge", "Time"].contains(it));
-    let rows = html! { @for it in submissions { tr data-waiting[it.waiting] {
-        td.number { a href=(address::submission(it.id)) { (it.id) } }
-        @if names_challenge { td { (escape(&it.challenge)) } }
-        td { (badge(&it.state())) }
-        td.number { (it.mark.score(metric)) }
-        td { (language(&it.mark)) }
-        @if names_challenge { td.muted.time { (it.time.to_string()) } }
+    headings.retain(|heading| names_challenge || !["Challenge", "Time"].contains(heading));
+    let rows = html! { @for submission in submissions { tr data-waiting[submission.waiting] {
+        td.number { a href=(address::submission(submission.id)) { (submission.id) } }
+        @if names_challenge { td { (escape(&submission.challenge)) } }
+        td { (badge(&submission.state())) }
+        td.number { (submission.mark.score(metric)) }
+        td { (language(&submission.mark)) }
+        @if names_challenge { td.muted.time { (submission.time.to_string()) } }
     } } };
     html! {
         @if submissions.is_empty() {

@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 
 use super::endings::{Ending, Endings, Wrap, digits, gcd};
-use super::term::{Term, Workshop};
+use super::term::{Term, TermBuilder};
 use crate::need::modulo;
 use crate::operation::{Bitwise, Operation};
 use crate::table::Allowed;
@@ -12,7 +12,7 @@ const REMAINDERS: [Operation; 2] = [Operation::FloorRemainder, Operation::Trunca
 const QUOTIENTS: [Operation; 2] = [Operation::FloorDivide, Operation::TruncatedDivide];
 
 /// `e*A+B`, for goals that lie on a line.
-pub fn fit_lines(workshop: &mut Workshop, endings: &Endings, keys: &[Term]) {
+pub fn fit_lines(builder: &mut TermBuilder, endings: &Endings, keys: &[Term]) {
     let points: Vec<(usize, i64)> = endings
         .targets
         .iter()
@@ -30,25 +30,25 @@ pub fn fit_lines(workshop: &mut Workshop, endings: &Endings, keys: &[Term]) {
         points.iter().all(|&(row, goal)| at(row) == Some(goal)).then(|| Wrap::line(slope, offset))
     };
     for (key, wrap) in keys.iter().filter_map(|key| Some((key, line(key)?))) {
-        if key.text.len() + wrap.length() <= workshop.room {
-            workshop.offer(wrap.term(workshop, key.clone()));
+        if key.text.len() + wrap.length() <= builder.room {
+            builder.offer(wrap.term(builder, key.clone()));
         }
     }
     let common = endings.targets.iter().fold(Allowed::any(), |all, it| all.intersection(it));
-    workshop.offer(common.members().next().and_then(|it| workshop.literal(it)));
+    builder.offer(common.members().next().and_then(|it| builder.literal(it)));
 }
 
 /// `K>>e&m`, where each row dictates a few bits of K.
-pub fn pack_bits(workshop: &mut Workshop, endings: &Endings, keys: &[Term]) {
-    let Some(_) = workshop.first_of([Operation::ShiftRight]) else { return };
+pub fn pack_bits(builder: &mut TermBuilder, endings: &Endings, keys: &[Term]) {
+    let Some(_) = builder.first_of([Operation::ShiftRight]) else { return };
     for ending in &endings.all {
         let width = (ending.modulus.max(2) - 1).ilog2() + 1;
         for key in keys {
             // Spreading a key makes room for a field at each of its values.
             for spread in [1, width].into_iter().take(width.min(2) as usize) {
                 let length = key.text.len() + ending.wrap.length() + if spread > 1 { 6 } else { 4 };
-                if let Some(room) = workshop.room.checked_sub(length) {
-                    workshop.offer(packed(workshop, ending, width, (key, spread.into()), room));
+                if let Some(room) = builder.room.checked_sub(length) {
+                    builder.offer(packed(builder, ending, width, (key, spread.into()), room));
                 }
             }
         }
@@ -56,13 +56,13 @@ pub fn pack_bits(workshop: &mut Workshop, endings: &Endings, keys: &[Term]) {
 }
 
 fn packed(
-    workshop: &Workshop,
+    builder: &TermBuilder,
     ending: &Ending,
     width: u32,
     (key, spread): (&Term, i64),
     digits: usize,
 ) -> Option<Term> {
-    let grammar = workshop.problem.grammar;
+    let grammar = builder.problem.grammar;
     let wraps = grammar.integers.wraps();
     let most =
         grammar.syntax.constants.shifted.unwrap_or(if wraps { 31 } else { grammar.integers.bits });
@@ -101,14 +101,14 @@ fn packed(
     let digits: Vec<u8> = bits.iter().map(|bit| u8::from(*bit == Some(true))).collect();
     let constant = BigUint::from_radix_le(&digits, 2)?;
     let count =
-        if spread > 1 { workshop.with(key, Operation::Multiply, spread)? } else { key.clone() };
-    let (operands, mask) = ([&workshop.constant(&constant)?, &count], (1 << width) - 1);
+        if spread > 1 { builder.with(key, Operation::Multiply, spread)? } else { key.clone() };
+    let (operands, mask) = ([&builder.constant(&constant)?, &count], (1 << width) - 1);
     let shifted = match constant.bits() <= grammar.integers.bits.into() {
-        true => workshop.join(Operation::ShiftRight, &operands)?,
+        true => builder.join(Operation::ShiftRight, &operands)?,
         // The bits that the mask will drop need not be known.
-        false => workshop.write(Operation::ShiftRight, &operands, fields)?,
+        false => builder.write(Operation::ShiftRight, &operands, fields)?,
     };
-    ending.wrap.term(workshop, workshop.with(&shifted, Operation::BitAnd, mask)?)
+    ending.wrap.term(builder, builder.with(&shifted, Operation::BitAnd, mask)?)
 }
 
 /// What one row asks of K: that `K / divisor % period % modulus` be allowed.
@@ -130,13 +130,13 @@ impl Congruence<'_> {
 }
 
 /// `K%e`, `K%e%m` and `K//e%m`.
-pub fn sieve(workshop: &mut Workshop, endings: &Endings, keys: &[Term]) {
-    let Some(remainder) = workshop.first_of(REMAINDERS) else { return };
-    let quotient = workshop.first_of(QUOTIENTS);
-    let grammar = workshop.problem.grammar;
+pub fn sieve(builder: &mut TermBuilder, endings: &Endings, keys: &[Term]) {
+    let Some(remainder) = builder.first_of(REMAINDERS) else { return };
+    let quotient = builder.first_of(QUOTIENTS);
+    let grammar = builder.problem.grammar;
     let bits = grammar.syntax.constants.divided.unwrap_or(grammar.integers.bits).min(62);
     let greatest = grammar.max_literal.unwrap_or(i64::MAX).min((1 << bits) - 1);
-    let share = 64 * workshop.effort.isqrt();
+    let share = 64 * builder.effort.isqrt();
     // A truncated remainder does not depend on the sign of its divisor.
     let divides = |it: &i64| *it > 0 || *it < 0 && remainder == Operation::TruncatedRemainder;
     for key in keys.iter().filter(|key| key.values.iter().all(divides)) {
@@ -144,13 +144,13 @@ pub fn sieve(workshop: &mut Workshop, endings: &Endings, keys: &[Term]) {
         for ending in endings.all.iter().rev().take(1).chain(endings.all.iter().take(3)) {
             let ways = [(remainder, false), (remainder, true)].into_iter();
             for (operation, is_reduced) in ways.chain(quotient.map(|it| (it, true))) {
-                let term = |workshop: &Workshop, constant: i64, values| {
-                    let literal = workshop.constant(&(constant as u64).into())?;
-                    let mut term = workshop.write(operation, &[&literal, key], values)?;
+                let term = |builder: &TermBuilder, constant: i64, values| {
+                    let literal = builder.constant(&(constant as u64).into())?;
+                    let mut term = builder.write(operation, &[&literal, key], values)?;
                     if is_reduced {
-                        term = workshop.with(&term, remainder, ending.modulus)?;
+                        term = builder.with(&term, remainder, ending.modulus)?;
                     }
-                    workshop.fit(ending.wrap.term(workshop, term)?, grammar.root)
+                    builder.fit(ending.wrap.term(builder, term)?, grammar.root)
                 };
                 let modulus = if is_reduced { ending.modulus } else { i64::MAX };
                 let rows: Vec<Congruence> = (key.values.iter().zip(&ending.rests))
@@ -160,19 +160,19 @@ pub fn sieve(workshop: &mut Workshop, endings: &Endings, keys: &[Term]) {
                         false => Congruence { divisor: value, period: modulus, modulus, allowed },
                     })
                     .collect();
-                if !workshop.spend(256) {
+                if !builder.spend(256) {
                     return;
                 }
-                let Some(blank) = term(workshop, 1, vec![0; rows.len()]) else { continue };
-                let room = (workshop.room + 1).saturating_sub(blank.text.len());
+                let Some(blank) = term(builder, 1, vec![0; rows.len()]) else { continue };
+                let room = (builder.room + 1).saturating_sub(blank.text.len());
                 let limit = greatest.min(10i64.saturating_pow(room.min(19) as u32) - 1);
-                let mut wheel = Wheel::new(&rows, limit, share.min(workshop.effort));
+                let mut wheel = Wheel::new(&rows, limit, share.min(builder.effort));
                 let before = wheel.effort;
                 wheel.turn(0, 0);
-                workshop.spend(before - wheel.effort);
+                builder.spend(before - wheel.effort);
                 if let Some(constant) = wheel.found {
                     let values = rows.iter().map(|row| row.value(constant)).collect();
-                    workshop.offer(term(workshop, constant, values));
+                    builder.offer(term(builder, constant, values));
                 }
             }
         }

@@ -1,7 +1,7 @@
 //! The last steps of a crafted answer, which turn a small number into the goal: for the lengths
 //! of the months, `_%4+28` or `28|_&3`.
 
-use super::term::{Term, Workshop};
+use super::term::{Term, TermBuilder};
 use crate::operation::{Integers, Operation};
 use crate::table::Allowed;
 
@@ -39,10 +39,10 @@ impl Wrap {
         })
     }
 
-    pub fn term(&self, workshop: &Workshop, term: Term) -> Option<Term> {
+    pub fn term(&self, builder: &TermBuilder, term: Term) -> Option<Term> {
         self.0.iter().try_fold(term, |term, &(operation, literal, is_first)| match is_first {
-            true => workshop.join(operation, &[&workshop.literal(literal)?, &term]),
-            false => workshop.with(&term, operation, literal),
+            true => builder.join(operation, &[&builder.literal(literal)?, &term]),
+            false => builder.with(&term, operation, literal),
         })
     }
 
@@ -69,8 +69,8 @@ pub fn gcd(a: u64, b: u64) -> u64 {
 
 impl Endings {
     /// Nothing, if no values can be chosen for the classes.
-    pub fn new(workshop: &Workshop) -> Option<Self> {
-        let targets = workshop.problem.table.pinned()?;
+    pub fn new(builder: &TermBuilder) -> Option<Self> {
+        let targets = builder.problem.table.pinned()?;
         let mut goals: Vec<&Allowed> = Vec::new();
         let mut label = |target| {
             goals.iter().position(|goal| *goal == target).unwrap_or_else(|| {
@@ -80,7 +80,7 @@ impl Endings {
         };
         let labels: Vec<_> =
             targets.iter().map(|it| (*it != Allowed::any()).then(|| label(it))).collect();
-        let mut all = small_endings(workshop, &goals, &labels);
+        let mut all = small_endings(builder, &goals, &labels);
         all.extend(linear_ending(&targets));
         Some(Self { targets, labels, all })
     }
@@ -105,13 +105,16 @@ fn linear_ending(targets: &[Allowed]) -> Option<Ending> {
 }
 
 /// The endings that leave the fewest bits to luck, for their length.
-fn small_endings(workshop: &Workshop, goals: &[&Allowed], labels: &[Option<usize>]) -> Vec<Ending> {
+fn small_endings(
+    builder: &TermBuilder,
+    goals: &[&Allowed],
+    labels: &[Option<usize>],
+) -> Vec<Ending> {
     use Operation::*;
-    let grammar = workshop.problem.grammar;
+    let grammar = builder.problem.grammar;
     let steps =
         [(Add, false), (Subtract, false), (Subtract, true), (BitOr, false), (BitXor, false)];
-    let steps =
-        steps.into_iter().filter(|(operation, _)| workshop.first_of([*operation]).is_some());
+    let steps = steps.into_iter().filter(|(operation, _)| builder.first_of([*operation]).is_some());
     let wraps = steps.flat_map(|(operation, is_first)| {
         (1..=grammar.small_literal.min(99)).map(move |it| Wrap(vec![(operation, it, is_first)]))
     });

@@ -4,7 +4,7 @@
 //! large inputs down to a small range and sometimes all the way to the goal.
 
 use super::endings::{Endings, Wrap, digits};
-use super::term::{Term, Workshop};
+use super::term::{Term, TermBuilder};
 use crate::level::{Id, Recipe};
 use crate::need::modulo;
 use crate::operation::Operation;
@@ -44,18 +44,18 @@ impl Claims<'_> {
 }
 
 /// Keys, the shortest first, with half of the effort for each kind.
-pub fn collect(workshop: &mut Workshop, endings: &Endings) -> Vec<Term> {
+pub fn collect(builder: &mut TermBuilder, endings: &Endings) -> Vec<Term> {
     let slots = vec![(0, 0, 0); (4 * endings.labels.len()).next_power_of_two()];
     let mut claims = Claims { labels: &endings.labels, slots, round: 0 };
-    let effort = workshop.effort;
-    let mut keys = stored(workshop, &mut claims, effort / 2);
-    let variables = (0..workshop.problem.grammar.variables.len()).map(|it| workshop.variable(it));
-    let plain: Vec<Term> = variables.chain(combined(workshop)).collect();
+    let effort = builder.effort;
+    let mut keys = stored(builder, &mut claims, effort / 2);
+    let variables = (0..builder.problem.grammar.variables.len()).map(|it| builder.variable(it));
+    let plain: Vec<Term> = variables.chain(combined(builder)).collect();
     let from_zero = plain.iter().filter_map(|key| {
         Wrap::line(1, -*key.values.iter().min().filter(|&&least| least != 0)?)
-            .term(workshop, key.clone())
+            .term(builder, key.clone())
     });
-    let extra = from_zero.chain(combined(workshop));
+    let extra = from_zero.chain(combined(builder));
     keys.extend(extra.filter(|key| claims.clash(|row| key.values[row]).is_none()));
     keys.sort_by_key(|key| key.text.len());
 
@@ -63,8 +63,8 @@ pub fn collect(workshop: &mut Workshop, endings: &Endings) -> Vec<Term> {
     let seeds = keys.len().min(1 + effort.isqrt() / 64);
     for seed in &keys[..seeds] {
         for depth in 1..=LONGEST_CHAIN {
-            workshop.effort = effort / (2 * LONGEST_CHAIN * seeds);
-            chains.extend(workshop, seed, &seed.values, &mut Vec::new(), depth);
+            builder.effort = effort / (2 * LONGEST_CHAIN * seeds);
+            chains.extend(builder, seed, &seed.values, &mut Vec::new(), depth);
         }
     }
     keys.extend(chains.found);
@@ -72,9 +72,9 @@ pub fn collect(workshop: &mut Workshop, endings: &Endings) -> Vec<Term> {
     keys
 }
 
-fn stored(workshop: &Workshop, claims: &mut Claims, effort: usize) -> Vec<Term> {
+fn stored(builder: &TermBuilder, claims: &mut Claims, effort: usize) -> Vec<Term> {
     use Operation::*;
-    let (bank, grammar) = (workshop.bank, workshop.problem.grammar);
+    let (bank, grammar) = (builder.bank, builder.problem.grammar);
     let slot = Slot::new(0, Type::Integer).without(mark::CONSTANT);
     // The others may give a boolean, which not every language takes as an index.
     let is_number = |recipe| match recipe {
@@ -85,7 +85,7 @@ fn stored(workshop: &Workshop, claims: &mut Claims, effort: usize) -> Vec<Term> 
         }
         _ => true,
     };
-    let levels = bank.levels.iter().enumerate().take(workshop.room.saturating_sub(3)).skip(1);
+    let levels = bank.levels.iter().enumerate().take(builder.room.saturating_sub(3)).skip(1);
     let ids = levels.flat_map(|(length, level)| {
         let numbers = level.fitting(slot).filter(|&index| is_number(level.recipes[index]));
         numbers.map(move |index| Id::new(length, index))
@@ -94,20 +94,19 @@ fn stored(workshop: &Workshop, claims: &mut Claims, effort: usize) -> Vec<Term> 
     ids.take(4 + effort / 8)
         .filter(|&id| claims.clash(|row| bank.values(id)[row]).is_none())
         .take((4 + effort / 64).min((1 << 20) / (rows + 16)))
-        .map(|id| workshop.stored(id))
+        .map(|id| builder.stored(id))
         .collect()
 }
 
 /// Several variables as the digits of one number.
-fn combined(workshop: &Workshop) -> Option<Term> {
-    let count = workshop.problem.grammar.variables.len();
+fn combined(builder: &TermBuilder) -> Option<Term> {
+    let count = builder.problem.grammar.variables.len();
     (1..count)
-        .try_fold(workshop.variable(0), |high, index| {
-            let low = workshop.variable(index);
+        .try_fold(builder.variable(0), |high, index| {
+            let low = builder.variable(index);
             let base =
                 low.values.iter().max()?.checked_sub(*low.values.iter().min()?)?.checked_add(1)?;
-            workshop
-                .join(Operation::Add, &[&workshop.with(&high, Operation::Multiply, base)?, &low])
+            builder.join(Operation::Add, &[&builder.with(&high, Operation::Multiply, base)?, &low])
         })
         .filter(|_| count > 1)
 }
@@ -124,7 +123,7 @@ impl Chains<'_> {
     /// Tries `depth` more remainders after those of `moduli`, which gave `values`.
     fn extend(
         &mut self,
-        workshop: &mut Workshop,
+        builder: &mut TermBuilder,
         seed: &Term,
         values: &[i64],
         moduli: &mut Vec<i64>,
@@ -132,11 +131,11 @@ impl Chains<'_> {
     ) {
         let length = seed.text.len() + moduli.iter().map(|&it| 1 + digits(it)).sum::<usize>();
         let greatest = values.iter().map(|it| it.saturating_abs()).max().unwrap_or(0);
-        let most = greatest.min(workshop.problem.grammar.max_literal.unwrap_or(i64::MAX));
+        let most = greatest.min(builder.problem.grammar.max_literal.unwrap_or(i64::MAX));
         for modulus in self.endings.goals() as i64..=most {
             let length = length + 1 + digits(modulus);
             let clash = self.claims.clash(|row| modulo(values[row], modulus));
-            if length > workshop.room || !workshop.spend(2 + clash.unwrap_or(2 * values.len())) {
+            if length > builder.room || !builder.spend(2 + clash.unwrap_or(2 * values.len())) {
                 return;
             }
             if clash.is_some() {
@@ -145,9 +144,9 @@ impl Chains<'_> {
             let rests: Vec<i64> = values.iter().map(|&it| modulo(it, modulus)).collect();
             moduli.push(modulus);
             if depth > 1 {
-                self.extend(workshop, seed, &rests, moduli, depth - 1);
+                self.extend(builder, seed, &rests, moduli, depth - 1);
             } else {
-                self.consider(workshop, seed, &rests, moduli, length);
+                self.consider(builder, seed, &rests, moduli, length);
             }
             moduli.pop();
         }
@@ -155,29 +154,29 @@ impl Chains<'_> {
 
     fn consider(
         &mut self,
-        workshop: &mut Workshop,
+        builder: &mut TermBuilder,
         seed: &Term,
         rests: &[i64],
         moduli: &[i64],
         length: usize,
     ) {
-        let term = |workshop: &Workshop| {
+        let term = |builder: &TermBuilder| {
             let remainder =
-                workshop.first_of([Operation::FloorRemainder, Operation::TruncatedRemainder])?;
-            moduli.iter().try_fold(seed.clone(), |term, &it| workshop.with(&term, remainder, it))
+                builder.first_of([Operation::FloorRemainder, Operation::TruncatedRemainder])?;
+            moduli.iter().try_fold(seed.clone(), |term, &it| builder.with(&term, remainder, it))
         };
-        if workshop.problem.table.accepts(&mut Vec::new(), |row| Some(rests[row])) {
-            workshop.offer(term(workshop));
+        if builder.problem.table.accepts(&mut Vec::new(), |row| Some(rests[row])) {
+            builder.offer(term(builder));
         }
         for ending in &self.endings.all {
             if rests.iter().zip(&ending.rests).all(|(&rest, allowed)| allowed.contains(rest)) {
-                workshop.offer(term(workshop).and_then(|it| ending.wrap.term(workshop, it)));
+                builder.offer(term(builder).and_then(|it| ending.wrap.term(builder, it)));
             }
         }
         let range = rests.iter().max().map_or(0, |most| most + 1);
         // Where remainders keep their sign, the chain may have other values than these.
         if self.narrowest.get(length).is_some_and(|&narrowest| range < narrowest)
-            && let Some(term) = term(workshop).filter(|term| term.values == rests)
+            && let Some(term) = term(builder).filter(|term| term.values == rests)
         {
             self.narrowest[length..].iter_mut().for_each(|it| *it = range.min(*it));
             self.found.push(term);

@@ -3,7 +3,7 @@
 //! This goes down from the goal as the main search does, but the hole is the literal. Being the
 //! same on every row, it must meet every row's need at once, which leaves few values to try.
 
-use super::term::Workshop;
+use super::term::TermBuilder;
 use crate::hole::{Hole, Step};
 use crate::invert::invert;
 use crate::level::Id;
@@ -17,20 +17,20 @@ const MOST_TRIES: usize = 1000;
 /// The same for `K%n` and its few kin where the goal is classes, whose needs say little of K.
 const MOST_BLIND_TRIES: usize = 100_000;
 
-pub fn solve(workshop: &mut Workshop) {
-    let problem = workshop.problem;
+pub fn solve(builder: &mut TermBuilder) {
+    let problem = builder.problem;
     let needs = problem.table.needs();
     // A hole's length here is that of what is still to be written about the literal.
     for length in 2.. {
-        if length + 3 > workshop.room || !workshop.spend(1) {
+        if length + 3 > builder.room || !builder.spend(1) {
             return;
         }
-        surround(workshop, &Hole::root(problem, length), &needs, length);
+        surround(builder, &Hole::root(problem, length), &needs, length);
     }
 }
 
-fn surround(workshop: &mut Workshop, hole: &Hole, needs: &[Need], whole: usize) {
-    let (problem, bank) = (workshop.problem, workshop.bank);
+fn surround(builder: &mut TermBuilder, hole: &Hole, needs: &[Need], whole: usize) {
+    let (problem, bank) = (builder.problem, builder.bank);
     for (index, form) in problem.grammar.forms.iter().enumerate() {
         let is_spare = form.operation == Operation::Identity && hole.slot.least == 0;
         if is_spare
@@ -44,26 +44,26 @@ fn surround(workshop: &mut Workshop, hole: &Hole, needs: &[Need], whole: usize) 
         for at in 0..form.slots.len() {
             let mut step = Step::new(problem, bank, index, at);
             if step.arity == 1 {
-                enter(workshop, hole, needs, &step, whole);
+                enter(builder, hole, needs, &step, whole);
                 continue;
             }
             for length in 1..=rest.min(bank.length()) {
                 let slot = form.slot(1 - at, hole.slot);
                 let slot = if length == rest { slot.without(mark::CONSTANT) } else { slot };
                 for index in bank.levels[length].fitting(slot) {
-                    if !workshop.spend(8) {
+                    if !builder.spend(8) {
                         return;
                     }
                     step.fix(0, Id::new(length, index), bank);
-                    enter(workshop, hole, needs, &step, whole);
+                    enter(builder, hole, needs, &step, whole);
                 }
             }
         }
     }
 }
 
-fn enter(workshop: &mut Workshop, above: &Hole, needs: &[Need], step: &Step, whole: usize) {
-    let (problem, form) = (workshop.problem, &workshop.problem.grammar.forms[step.form]);
+fn enter(builder: &mut TermBuilder, above: &Hole, needs: &[Need], step: &Step, whole: usize) {
+    let (problem, form) = (builder.problem, &builder.problem.grammar.forms[step.form]);
     let length = above.length - form.length - step.fixed[0].length();
     let inverted = needs.iter().enumerate().map(|(row, need)| {
         let operands = step.operands(row, 0);
@@ -71,18 +71,18 @@ fn enter(workshop: &mut Workshop, above: &Hole, needs: &[Need], step: &Step, who
             .filter(|it| !it.is_empty())
     });
     if !above.is_wasted_by(step, problem)
-        && let Some(hole) = above.below(step, workshop.bank, length, form.slot(step.at, above.slot))
+        && let Some(hole) = above.below(step, builder.bank, length, form.slot(step.at, above.slot))
         && let Some(needs) = inverted.collect::<Option<Vec<Need>>>()
     {
-        workshop.spend(8 * needs.len());
+        builder.spend(8 * needs.len());
         let next = if length == 0 { fill } else { surround };
-        next(workshop, &hole, &needs, whole);
+        next(builder, &hole, &needs, whole);
     }
 }
 
-fn fill(workshop: &mut Workshop, hole: &Hole, needs: &[Need], whole: usize) {
-    let Problem { grammar, table, .. } = workshop.problem;
-    let digits = workshop.room.saturating_sub(whole).min(19) as u32;
+fn fill(builder: &mut TermBuilder, hole: &Hole, needs: &[Need], whole: usize) {
+    let Problem { grammar, table, .. } = builder.problem;
+    let digits = builder.room.saturating_sub(whole).min(19) as u32;
     let most = grammar.max_literal.unwrap_or(grammar.integers.greatest());
     let mut spans = Spans::of(100, most.min(10i64.saturating_pow(digits) - 1));
     for need in needs {
@@ -97,15 +97,10 @@ fn fill(workshop: &mut Workshop, hole: &Hole, needs: &[Need], whole: usize) {
         needs.iter().all(|need| need.residues.contains(value))
             && table.accepts(&mut seen, |row| hole.result(grammar.integers, row, value))
     });
-    workshop.spend(2 * tries.min(MOST_TRIES));
-    if let Some(literal) = found.and_then(|value| workshop.literal(value))
+    builder.spend(2 * tries.min(MOST_TRIES));
+    if let Some(literal) = found.and_then(|value| builder.literal(value))
         && hole.slot.takes(literal.shape)
     {
-        workshop.keep(hole.solution(
-            workshop.problem,
-            workshop.bank,
-            literal.text,
-            &literal.values,
-        ));
+        builder.keep(hole.solution(builder.problem, builder.bank, literal.text, &literal.values));
     }
 }

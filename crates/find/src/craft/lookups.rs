@@ -1,7 +1,7 @@
 //! Indexes a literal that holds the goals: `b'@[x'[n%5]`, `[7,-2,300][n]`.
 
 use super::endings::{Endings, Wrap};
-use super::term::{Term, Workshop};
+use super::term::{Term, TermBuilder};
 use crate::operation::Operation;
 use crate::shape::{self, Shape, mark};
 use crate::syntax::{Items, Lookup};
@@ -9,8 +9,8 @@ use crate::syntax::{Items, Lookup};
 /// The most items in a literal.
 const LONGEST: i64 = 1 << 16;
 
-pub fn index(workshop: &mut Workshop, endings: &Endings, keys: &[Term]) {
-    let grammar = workshop.problem.grammar;
+pub fn index(builder: &mut TermBuilder, endings: &Endings, keys: &[Term]) {
+    let grammar = builder.problem.grammar;
     // A string is a large literal by another name.
     let is_allowed = |it: &&Lookup| it.items == Items::Numbers || grammar.max_literal.is_none();
     for lookup in
@@ -23,12 +23,12 @@ pub fn index(workshop: &mut Workshop, endings: &Endings, keys: &[Term]) {
         else {
             continue;
         };
-        if cost + 3 > workshop.room {
+        if cost + 3 > builder.room {
             continue;
         }
-        for wrap in wraps(workshop, endings) {
-            let term = indexed(workshop, endings, lookup, key, &wrap);
-            workshop.offer(term.and_then(|term| wrap.term(workshop, term)));
+        for wrap in wraps(builder, endings) {
+            let term = indexed(builder, endings, lookup, key, &wrap);
+            builder.offer(term.and_then(|term| wrap.term(builder, term)));
         }
     }
 }
@@ -41,8 +41,8 @@ fn size(key: &Term, lookup: &Lookup) -> Option<i64> {
 }
 
 /// What may follow a lookup, to bring its digits or characters to the goals.
-fn wraps(workshop: &Workshop, endings: &Endings) -> Vec<Wrap> {
-    let remainder = workshop.first_of([Operation::FloorRemainder, Operation::TruncatedRemainder]);
+fn wraps(builder: &TermBuilder, endings: &Endings) -> Vec<Wrap> {
+    let remainder = builder.first_of([Operation::FloorRemainder, Operation::TruncatedRemainder]);
     let least = endings.targets.iter().filter_map(|it| it.single()).min().unwrap_or(0);
     let mut wraps = vec![Wrap::default()];
     wraps.extend((32..48).map(|first| Wrap::line(1, least.saturating_sub(first))));
@@ -55,13 +55,13 @@ fn wraps(workshop: &Workshop, endings: &Endings) -> Vec<Wrap> {
 }
 
 fn indexed(
-    workshop: &Workshop,
+    builder: &TermBuilder,
     endings: &Endings,
     lookup: &Lookup,
     key: &Term,
     wrap: &Wrap,
 ) -> Option<Term> {
-    let grammar = workshop.problem.grammar;
+    let grammar = builder.problem.grammar;
     let alphabet: Vec<i64> = match lookup.items {
         Items::Numbers if wrap.0.is_empty() => Vec::new(),
         Items::Numbers | Items::Digits => (0..10).collect(),
@@ -88,7 +88,7 @@ fn indexed(
     }
     let written = match lookup.items {
         Items::Numbers => {
-            let literals = items.iter().map(|&item| Some(workshop.literal(item)?.text));
+            let literals = items.iter().map(|&item| Some(builder.literal(item)?.text));
             literals.collect::<Option<Vec<_>>>()?.join(",")
         }
         Items::Digits => items.iter().map(i64::to_string).collect(),

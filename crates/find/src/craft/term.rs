@@ -19,7 +19,7 @@ pub struct Term {
 
 /// Writes terms, and keeps the shortest that solves the problem.
 #[derive(Clone)]
-pub struct Workshop<'a> {
+pub struct TermBuilder<'a> {
     pub problem: &'a Problem<'a>,
     pub bank: &'a Bank,
     /// The greatest length that is still of use.
@@ -29,7 +29,7 @@ pub struct Workshop<'a> {
     pub best: Option<Solution>,
 }
 
-impl Workshop<'_> {
+impl TermBuilder<'_> {
     /// Counts work, and is false once there is to be no more.
     pub fn spend(&mut self, work: usize) -> bool {
         let left = self.effort.saturating_sub(work);

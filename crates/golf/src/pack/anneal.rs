@@ -101,12 +101,15 @@ impl<'a> Annealer<'a> {
 
     /// The shortest file that it finds. It gives up early if that is far longer than `rival`.
     pub fn run(mut self, effort: &Effort, rival: usize) -> Vec<u8> {
-        let [loose, tight] = [false, true].map(|it| self.settle(self.spellings.start(it)));
+        let [loose, tight] =
+            [false, true].map(|is_tight| self.settle(self.spellings.start(is_tight)));
         let mut best = if loose.bits < tight.bits { loose } else { tight };
         self.load(&best.choices);
         self.write(&best.code);
         self.write(&Code::fixed());
-        let (mut done, mut round, start) = (0, FIRST_ROUND, Instant::now());
+        let mut done = 0;
+        let mut round = FIRST_ROUND;
+        let start = Instant::now();
         for hot in HOT.into_iter().cycle() {
             let now = Instant::now();
             let is_hopeless = done > 0 && self.file.len() > rival + rival / 8;
@@ -136,7 +139,8 @@ impl<'a> Annealer<'a> {
     fn settle(&mut self, choices: Vec<Choice>) -> State {
         self.load(&choices);
         let Text { spelled, matches } = &self.text;
-        let (mut code, mut counts) = (Code::fixed(), Counts([0; _]));
+        let mut code = Code::fixed();
+        let mut counts = Counts([0; _]);
         for _ in 0..4 {
             counts = self.parser.parse(&spelled.text, matches, &Prices::open(&code));
             code = self.fitter.fit(&counts, &code.header_prices(), 0);
@@ -148,7 +152,8 @@ impl<'a> Annealer<'a> {
 
     /// One round, from the best state.
     fn cool(&mut self, best: &mut State, hot: f32, steps: usize, deadline: Instant) {
-        let (mut state, mut next_writing) = (best.clone(), 0);
+        let mut state = best.clone();
+        let mut next_writing = 0;
         self.load(&state.choices);
         for step in (0..steps).take_while(|_| Instant::now() < deadline) {
             let heat = hot * (COLD / hot).powf(step as f32 / steps as f32);
@@ -171,7 +176,8 @@ impl<'a> Annealer<'a> {
     /// A neighbour that is at most `allowance` bits worse. Its text becomes the current one.
     fn step(&mut self, state: &State, allowance: f32) -> Option<State> {
         let mut choices = state.choices.clone();
-        let (mut prices, mut header) = (Prices::open(&state.code), state.code.header_prices());
+        let mut prices = Prices::open(&state.code);
+        let mut header = state.code.header_prices();
         let random = &mut self.random;
         let is_respelled = random.random_ratio(3, 5)
             && self.spellings.change(&mut choices, &self.text.spelled.text, random);

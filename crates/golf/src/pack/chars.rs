@@ -55,11 +55,12 @@ impl CharPacker {
             return None;
         }
         let Some(order) = self.pairs else {
-            let orders = MODULI.iter().flat_map(|row| ORDERS.map(|order| order.map(|it| row[it])));
+            let orders =
+                MODULI.iter().flat_map(|row| ORDERS.map(|order| order.map(|column| row[column])));
             return orders.into_iter().find_map(|moduli| self.pack_triples(source, moduli));
         };
         let point = |pair| char::from_u32(u16::from_le_bytes(order.arrange(pair)).into());
-        let plain = |pair| point(pair).filter(|&it| u32::from(it) > 0xff);
+        let plain = |pair| point(pair).filter(|&point| u32::from(point) > 0xff);
         let text: Option<String> = self.groups(source).map(plain).collect();
         Some(self.template.replace("{text}", &text?))
     }
@@ -80,15 +81,16 @@ impl CharPacker {
             for (byte, modulus) in triple.into_iter().zip(moduli) {
                 let remainder = (u32::from(byte) ^ self.xor).checked_sub(self.add)?;
                 point = (0..modulus)
-                    .map(|it| point + it * step)
-                    .find(|it| it % modulus == remainder)?;
+                    .map(|steps| point + steps * step)
+                    .find(|candidate| candidate % modulus == remainder)?;
                 step *= modulus;
             }
             char::from_u32(if point < FIRST_PLAIN { point + step } else { point })
         };
         let text: String = self.groups(source).map(point).collect::<Option<_>>()?;
-        let letters: String = moduli.iter().filter_map(|&it| char::from_u32(it)).collect();
-        let numbers = moduli.map(|it| it.to_string()).join(",");
+        let letters: String =
+            moduli.iter().filter_map(|&modulus| char::from_u32(modulus)).collect();
+        let numbers = moduli.map(|modulus| modulus.to_string()).join(",");
         let wrapper = self.template.replace("{letters}", &letters).replace("{numbers}", &numbers);
         Some(wrapper.replace("{text}", &text))
     }

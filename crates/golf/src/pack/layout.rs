@@ -51,7 +51,7 @@ impl Layout<'_> {
     /// A slot for one of these bytes, or perhaps for nothing, with what the source has.
     fn slot(&mut self, kind: Kind, bytes: &[u8], may_be_empty: bool, written: u8) -> usize {
         let options =
-            bytes.iter().map(|&it| Choice::from(it)).chain(may_be_empty.then_some(NOTHING));
+            bytes.iter().map(|&byte| Choice::from(byte)).chain(may_be_empty.then_some(NOTHING));
         let slot = Slot { kind, options: options.collect(), rivals: Vec::new() };
         self.spellings
             .add_slot(slot, if bytes.contains(&written) { written.into() } else { NOTHING })
@@ -71,23 +71,23 @@ impl Layout<'_> {
         let statements = self.parts(0);
         let inert = statements
             .iter()
-            .take_while(|&&it| self.is(it, Mark::Inert) || self.is(it, Mark::Import));
+            .take_while(|&&node| self.is(node, Mark::Inert) || self.is(node, Mark::Import));
         let end = inert.last().map_or(0, |&last| tree.nodes[last].after);
         let is_rebound = |name: usize| {
-            (0..end).any(|it| self.is(it, Mark::Target) && tree.text(it) == tree.text(name))
+            (0..end).any(|node| self.is(node, Mark::Target) && tree.text(node) == tree.text(name))
         };
-        statements.into_iter().partition(|&it| {
-            it < end
-                && self.is(it, Mark::Import)
-                && tree.text(it).is_ascii()
-                && !(it..tree.nodes[it].after).any(is_rebound)
+        statements.into_iter().partition(|&statement| {
+            statement < end
+                && self.is(statement, Mark::Import)
+                && tree.text(statement).is_ascii()
+                && !(statement..tree.nodes[statement].after).any(is_rebound)
         })
     }
 
     fn import(&mut self, statement: usize) {
-        let modules = self.tree.children(statement).filter(|&it| self.is(it, Mark::Module));
+        let modules = self.tree.children(statement).filter(|&node| self.is(node, Mark::Module));
         let in_wrapper =
-            modules.flat_map(|it| [b",", self.tree.text(it)]).flatten().copied().collect();
+            modules.flat_map(|module| [b",", self.tree.text(module)]).flatten().copied().collect();
         let line = [self.tree.text(statement), b"\n"].concat();
         let slot = self.slot(Kind::Import, b"\n", true, 0);
         self.spellings.pieces.push(Piece::Import { slot, line, in_wrapper });
@@ -96,7 +96,7 @@ impl Layout<'_> {
     /// Simple statements can share a line with each other, and with the head of their block
     /// if it holds nothing else.
     fn block(&mut self, statements: &[usize], depth: usize) {
-        let is_simple = statements.iter().all(|&it| self.is(it, Mark::Statement));
+        let is_simple = statements.iter().all(|&statement| self.is(statement, Mark::Statement));
         let (mut head, mut follows_simple) = (None, false);
         for (index, &statement) in statements.iter().enumerate() {
             let written = if self.gap(statement).contains(&b'\n') { b'\n' } else { 0 };
@@ -156,12 +156,12 @@ impl Layout<'_> {
         let Tree { source, nodes, .. } = self.tree;
         let span = nodes[node].span.clone();
         let names = (node..nodes[node].after)
-            .filter_map(|it| Some((nodes[it].span.clone(), *self.names.get(&it)?)));
+            .filter_map(|node| Some((nodes[node].span.clone(), *self.names.get(&node)?)));
         let mut slots: Vec<_> = names.collect();
         if self.is(node, Mark::Requotable) {
             let quote = source[span.end - 1];
             let opening =
-                span.start + source[span.clone()].iter().take_while(|&&it| it != quote).count();
+                span.start + source[span.clone()].iter().take_while(|&&byte| byte != quote).count();
             let slot = self.slot(Kind::Quote, b"'\"", false, quote);
             slots.insert(0, (opening..opening + 1, slot));
             slots.push((span.end - 1..span.end, slot));

@@ -27,7 +27,8 @@ impl Strings {
     pub fn read(&self, text: &[char]) -> Option<(Vec<u32>, usize)> {
         let mut quotes = self.quotes.iter().map(|quote| quote.chars().collect::<Vec<_>>());
         let quote = quotes.find(|quote| text.starts_with(quote))?;
-        let (mut points, mut rest) = (Vec::new(), &text[quote.len()..]);
+        let mut points = Vec::new();
+        let mut rest = &text[quote.len()..];
         while !rest.starts_with(&quote) {
             rest = match rest {
                 ['\\', after @ ..] => &after[self.read_escape(after, quote[0], &mut points)?..],

@@ -79,7 +79,8 @@ struct Templates(Vec<(usize, String)>);
 impl Wrapper for Templates {
     fn around(&self, spelled: &Spelled) -> [Vec<u8>; 2] {
         let fitting = self.0.iter().find(|(most, _)| spelled.text.len() <= *most).or(self.0.last());
-        let (head, tail) = fitting.and_then(|it| it.1.split_once("{literal}")).unwrap_or_default();
+        let (head, tail) =
+            fitting.and_then(|template| template.1.split_once("{literal}")).unwrap_or_default();
         [head.replace("{imports}", &String::from_utf8_lossy(&spelled.imports)).into(), tail.into()]
     }
 }
@@ -89,23 +90,25 @@ impl Packers {
         embedded::matching("*/pack.toml").map(|(path, text)| {
             let packers = toml::from_slice(text).context(path)?;
             let marks = embedded::matching(&path.replace("pack.toml", "syntax.scm")).next();
-            Ok(Self { marks: str::from_utf8(marks.map_or(b"", |it| it.1))?, ..packers })
+            Ok(Self { marks: str::from_utf8(marks.map_or(b"", |file| file.1))?, ..packers })
         })
     }
 
     /// The packers of a language, which must have one for this metric.
     pub fn of(language: &Language, metric: Metric) -> Result<Self> {
         let mut all = Self::all().collect::<Result<Vec<_>>>()?;
-        let is_own = |it: &Self| it.languages.contains(&language.name);
+        let is_own = |packers: &Self| packers.languages.contains(&language.name);
         let hint = if all.iter().any(is_own) {
             "; for a score in characters, add --count chars"
         } else {
             ""
         };
-        all.retain(|it| metric == Metric::Chars || it.bytes.is_some());
-        let known = all.iter().flat_map(|it| it.languages.clone()).collect::<Vec<_>>().join(", ");
+        all.retain(|packers| metric == Metric::Chars || packers.bytes.is_some());
+        let known =
+            all.iter().flat_map(|packers| packers.languages.clone()).collect::<Vec<_>>().join(", ");
         all.into_iter().find(is_own).with_context(|| {
-            let (noun, title) = (metric.noun(), text::escape(&language.title));
+            let noun = metric.noun();
+            let title = text::escape(&language.title);
             format!("no packer saves {noun}s in {title}\n  there is one for {known}{hint}")
         })
     }
@@ -174,7 +177,7 @@ impl Packers {
 
     fn pack_chars(&self, source: &[u8]) -> Result<String> {
         let packings = self.chars.iter().filter_map(|packer| packer.pack(source));
-        if let Some(shortest) = packings.min_by_key(|it| it.chars().count()) {
+        if let Some(shortest) = packings.min_by_key(|packing| packing.chars().count()) {
             return Ok(shortest);
         }
         let before = source.split(|&byte| !byte.is_ascii() || byte == 0).next().unwrap_or_default();
@@ -222,12 +225,13 @@ fn with_plain_line_ends(source: &[u8]) -> Vec<u8> {
 /// The source inside all its layers of packing, or `None` if it has none that is known. No two
 /// languages have the same wrapper, so the language is not needed.
 pub fn unpack(source: &[u8]) -> Result<Option<Vec<u8>>> {
-    let (all, mut inner) = (Packers::all().collect::<Result<Vec<_>>>()?, None::<Vec<u8>>);
+    let all = Packers::all().collect::<Result<Vec<_>>>()?;
+    let mut inner = None::<Vec<u8>>;
     for _ in 0..MOST_LAYERS {
         let outer = files::without_bom(inner.as_deref().unwrap_or(source));
         // What is larger than any source is not a packed one.
         let mut known = all.iter().filter(|_| outer.len() as u64 <= SOURCE_LIMIT);
-        match known.find_map(|it| it.unpack.unpack(&it.strings, outer).transpose()) {
+        match known.find_map(|packers| packers.unpack.unpack(&packers.strings, outer).transpose()) {
             Some(next) => inner = Some(next?),
             None => break,
         }

@@ -98,11 +98,12 @@ impl Spellings {
     pub fn start(&self, is_tight: bool) -> Vec<Choice> {
         let mut choices = self.as_written.clone();
         for (index, slot) in self.slots.iter().enumerate() {
-            let is_free = |option: &&Choice| slot.rivals.iter().all(|&it| choices[it] != **option);
+            let is_free =
+                |option: &&Choice| slot.rivals.iter().all(|&rival| choices[rival] != **option);
             let shorter = match slot.kind {
                 Kind::Name if choices[index] > NOTHING => slot.options.iter().find(is_free),
                 Kind::Space | Kind::Break if is_tight => {
-                    slot.options.iter().find(|it| **it == NOTHING)
+                    slot.options.iter().find(|option| **option == NOTHING)
                 }
                 _ => None,
             };
@@ -145,7 +146,8 @@ impl Spellings {
         let weight = |&(kind, weight): &(Kind, u32)| if open(kind).is_empty() { 0 } else { weight };
         let Ok(&(kind, _)) = WEIGHTS.choose_weighted(random, weight) else { return false };
         let slot = open(kind)[random.random_range(..open(kind).len())];
-        let (old, new) = (choices[slot], self.pick(slot, text, random));
+        let old = choices[slot];
+        let new = self.pick(slot, text, random);
         if old == new {
             return false;
         }
@@ -161,10 +163,11 @@ impl Spellings {
         // Variables of one name are often parts of one match, which lasts if all are renamed.
         let mut renamed = vec![slot];
         if random.random() {
-            renamed.extend(open(kind).iter().filter(|&&it| it != slot && choices[it] == old));
+            renamed
+                .extend(open(kind).iter().filter(|&&other| other != slot && choices[other] == old));
         }
         if random.random_ratio(1, 3) {
-            renamed.extend(open(kind).iter().filter(|&&it| choices[it] == new));
+            renamed.extend(open(kind).iter().filter(|&&other| choices[other] == new));
         }
         self.trade(choices, renamed, [old, new])
     }
@@ -173,7 +176,8 @@ impl Spellings {
     fn pick(&self, slot: usize, text: &[u8], random: &mut impl Rng) -> Choice {
         let Slot { kind, options, .. } = &self.slots[slot];
         let draws = if *kind == Kind::Name && random.random_ratio(7, 8) { 16 } else { 0 };
-        let mut drawn = (0..draws).filter_map(|_| text.choose(random)).map(|&it| Choice::from(it));
+        let mut drawn =
+            (0..draws).filter_map(|_| text.choose(random)).map(|&byte| Choice::from(byte));
         let common = drawn.find(|byte| options.contains(byte));
         common.unwrap_or_else(|| options[random.random_range(..options.len())])
     }

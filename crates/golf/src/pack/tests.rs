@@ -24,8 +24,9 @@ impl Escapes for Free {
 
 /// The stream, and its size with escapes.
 fn deflate(text: &[u8], escapes: &impl Escapes) -> (Vec<u8>, usize) {
-    let (mut matches, mut parser, mut code) =
-        (Matches::default(), Parser::default(), Code::fixed());
+    let mut matches = Matches::default();
+    let mut parser = Parser::default();
+    let mut code = Code::fixed();
     matches.find(text);
     for salt in 0..3 {
         let counts = parser.parse(text, &matches, &Prices::open(&code));
@@ -74,9 +75,10 @@ proptest! {
 
     #[test]
     fn a_literal_reads_back_as_its_bytes(text in "[\\\\'\"\\x00\n\r07nxq\\xff]{0,12}") {
-        let (strings, points) = (strings(), text.chars().map(u32::from).collect::<Vec<_>>());
+let strings = strings();
+let points = text.chars().map(u32::from).collect::<Vec<_>>();
         for quoting in strings.quotings() {
-            let literal = quoting.write(&points.iter().map(|&it| it as u8).collect::<Vec<_>>());
+            let literal = quoting.write(&points.iter().map(|&point| point as u8).collect::<Vec<_>>());
             let literal: Vec<char> = literal.into_iter().map(char::from).collect();
             prop_assert_eq!(strings.read(&literal), Some((points.clone(), literal.len())));
         }
@@ -104,8 +106,8 @@ fn a_fitted_code_beats_the_usual_encoder() {
 
 #[test]
 fn pricing_escapes_avoids_some() {
-    let (text, quoting) =
-        (include_bytes!("../../../../benches/readable/blokus/sets.py"), &strings().quotings()[0]);
+    let text = include_bytes!("../../../../benches/readable/blokus/sets.py");
+    let quoting = &strings().quotings()[0];
     let blind = quoting.write(&deflate(text, &Free).0).len();
     assert!(deflate(text, quoting).1 + quoting.overhead() < blind);
 }
@@ -113,7 +115,7 @@ fn pricing_escapes_avoids_some() {
 #[test]
 fn a_text_beyond_the_window_inflates() {
     let text: Vec<u8> =
-        (0..9000u32).flat_map(|it| (it * it % 99_991).to_string().into_bytes()).collect();
+        (0..9000u32).flat_map(|n| (n * n % 99_991).to_string().into_bytes()).collect();
     assert!(text.len() > 1 << 15);
     assert_eq!(decompress_to_vec(&deflate(&text, &Free).0).unwrap(), text);
 }

@@ -68,13 +68,15 @@ impl Unpackers {
     /// The source with one layer unpacked, or `None` if it has no known wrapper.
     pub fn unpack(&self, strings: &Strings, source: &[u8]) -> Result<Option<Vec<u8>>> {
         let cookie = self.latin_1.as_deref().map(regex::bytes::Regex::new).transpose()?;
-        let utf8 =
-            str::from_utf8(source).ok().filter(|_| !cookie.is_some_and(|it| it.is_match(source)));
-        let text =
-            utf8.map_or_else(|| source.iter().map(|&it| char::from(it)).collect(), String::from);
+        let utf8 = str::from_utf8(source)
+            .ok()
+            .filter(|_| !cookie.is_some_and(|cookie| cookie.is_match(source)));
+        let text = utf8
+            .map_or_else(|| source.iter().map(|&byte| char::from(byte)).collect(), String::from);
         let text: Vec<char> = text.replace("\r\n", "\n").chars().collect();
-        let pattern =
-            |it: &Wrapper| Regex::new(&format!(r"(?m)(?:^|;)(?<wrapper>{});?[ \t]*$", it.pattern));
+        let pattern = |wrapper: &Wrapper| {
+            Regex::new(&format!(r"(?m)(?:^|;)(?<wrapper>{});?[ \t]*$", wrapper.pattern))
+        };
         let patterns = self.wrappers.iter().map(pattern).collect::<Result<Vec<_>, _>>()?;
         let quotes = (0..text.len()).filter(|&at| "'\"`".contains(text[at])).take(MOST_QUOTES);
         for at in quotes {
@@ -83,10 +85,10 @@ impl Unpackers {
                 text[..at].iter().chain([&HOLE]).chain(&text[at + length..]).collect();
             let mut found = self.wrappers.iter().zip(&patterns);
             if let Some((wrapper, groups)) =
-                found.find_map(|(it, pattern)| Some((it, pattern.captures(&rest)?)))
+                found.find_map(|(wrapper, pattern)| Some((wrapper, pattern.captures(&rest)?)))
             {
                 let inner = self.decode(wrapper.holds, &points, &groups)?;
-                let whole = groups.get(0).map_or(0..0, |it| it.range());
+                let whole = groups.get(0).map_or(0..0, |whole| whole.range());
                 let before = self.tidy(&rest[..whole.start])?;
                 let after = rest[whole.end..].trim_end();
                 return Ok(Some([before.as_bytes(), &inner, after.as_bytes()].concat()));
@@ -104,7 +106,7 @@ impl Unpackers {
     }
 
     fn decode(&self, content: Content, points: &[u32], groups: &Captures) -> Result<Vec<u8>> {
-        let number = |name| groups.name(name).map_or(Ok(0), |it| it.as_str().parse::<u32>());
+        let number = |name| groups.name(name).map_or(Ok(0), |group| group.as_str().parse::<u32>());
         let units = points.iter().flat_map(|&point| match point.checked_sub(0x1_0000) {
             Some(astral) => vec![0xd800 | (astral >> 10) as u16, 0xdc00 | astral as u16 & 0x3ff],
             None => vec![point as u16],
@@ -123,15 +125,16 @@ impl Unpackers {
                     Some(letters) => letters.as_str().chars().map(u32::from).collect(),
                     None => groups["numbers"]
                         .split(',')
-                        .map(|it| it.trim().parse())
+                        .map(|number| number.trim().parse())
                         .collect::<Result<_, _>>()?,
                 };
                 let (add, xor) = (number("add")?, number("xor")?);
                 let byte = |point: u32, modulus| {
                     u8::try_from(point.checked_rem(modulus)?.checked_add(add)? ^ xor).ok()
                 };
-                let bytes =
-                    points.iter().flat_map(|&point| moduli.iter().map(move |&it| byte(point, it)));
+                let bytes = points
+                    .iter()
+                    .flat_map(|&point| moduli.iter().map(move |&modulus| byte(point, modulus)));
                 bytes
                     .collect::<Option<_>>()
                     .context("the packed text has a remainder that is no byte")
@@ -142,7 +145,8 @@ impl Unpackers {
                 let bytes = bytes.ok().context(
                     "the packed text has a character that is no byte\n  was the file saved in another encoding?",
                 )?;
-                let digits = self.digits.iter().find(|it| groups["wrapper"].contains(&it.named));
+                let digits =
+                    self.digits.iter().find(|digits| groups["wrapper"].contains(&digits.named));
                 inflate(&digits.map_or(Ok(bytes.clone()), |digits| digits.decode(&bytes))?)
             }
         }
@@ -152,11 +156,11 @@ impl Unpackers {
 impl Digits {
     fn decode(&self, text: &[u8]) -> Result<Vec<u8>> {
         let (radix, (digits, bytes)) = (self.alphabet.len() as u64, self.group);
-        let value = |&digit: &u8| self.alphabet.bytes().position(|it| it == digit);
+        let value = |&digit: &u8| self.alphabet.bytes().position(|known| known == digit);
         let values: Vec<usize> = text.iter().filter_map(value).collect();
         let group = |group: &[usize]| {
             // A short group is filled up with the highest digit, and gives fewer bytes.
-            let full = (0..digits).map(|at| group.get(at).map_or(radix - 1, |&it| it as u64));
+            let full = (0..digits).map(|at| group.get(at).map_or(radix - 1, |&digit| digit as u64));
             let number = full.fold(0, |sum, digit| sum * radix + digit);
             number.to_be_bytes().into_iter().skip(8 - bytes).take(bytes + group.len() - digits)
         };

@@ -53,7 +53,7 @@ pub fn count(source: &[u8], encoding: Encoding) -> Result<Count> {
 fn savings(source: &[u8], encoding: Encoding) -> Vec<String> {
     let mut notes = Vec::new();
     let mut saving = |times: usize, character: &str, how: &str| {
-        let bytes = times * encoding.encode(character.as_bytes()).map_or(0, |it| it.len());
+        let bytes = times * encoding.encode(character.as_bytes()).map_or(0, |bytes| bytes.len());
         if bytes > 0 {
             notes.push(format!("{how} would save {}", text::count(bytes, "byte")));
         }

@@ -45,7 +45,9 @@ impl Encoding {
 
     /// The code page that was made for a language, whose interpreter reads it and UTF-8 alike.
     pub fn of_language(name: &str) -> Option<Self> {
-        let is_its_own = |it: &&Page| it.languages.iter().any(|it| it.eq_ignore_ascii_case(name));
+        let is_its_own = |page: &&Page| {
+            page.languages.iter().any(|language| language.eq_ignore_ascii_case(name))
+        };
         Page::all().iter().find(is_its_own).map(Self::Page)
     }
 
@@ -64,7 +66,8 @@ impl Encoding {
         };
         let characters = page.characters();
         let byte = |(offset, character)| {
-            let byte = characters.iter().position(|&it| it == character).map(|byte| byte as u8);
+            let byte =
+                characters.iter().position(|&known| known == character).map(|byte| byte as u8);
             byte.or(page.synonym(character)).ok_or_else(|| self.lacks(character, &text[..offset]))
         };
         text.char_indices().map(byte).collect()
@@ -87,7 +90,7 @@ impl Encoding {
 
     fn lacks(self, character: char, before: &str) -> Error {
         let line = before.matches('\n').count() + 1;
-        let column = before.chars().rev().take_while(|&it| it != '\n').count() + 1;
+        let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
         let remedy = match character {
             '\u{feff}' => "save the source without a BOM",
             '\r' => "save the source with LF line ends",
@@ -119,8 +122,12 @@ impl FromStr for Encoding {
     /// Case, spaces, hyphens and underscores do not matter.
     fn from_str(name: &str) -> Result<Self, String> {
         let plain = |name: &str| name.to_lowercase().replace([' ', '-', '_'], "");
-        let is_named = |it: &Self| {
-            it.aliases().into_iter().chain([it.name()]).any(|known| plain(known) == plain(name))
+        let is_named = |encoding: &Self| {
+            encoding
+                .aliases()
+                .into_iter()
+                .chain([encoding.name()])
+                .any(|known| plain(known) == plain(name))
         };
         Self::all().find(is_named).ok_or_else(|| {
             let names: Vec<_> = Self::all().map(Self::name).collect();

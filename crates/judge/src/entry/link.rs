@@ -103,11 +103,11 @@ impl Link {
 
     /// What it says of the language, flags, header and footer.
     pub fn settings(&self, languages: &Languages) -> Settings {
-        let is_meant = |it: &&Language| self.site.names(it).contains(&self.language);
+        let is_meant = |language: &&Language| self.site.names(language).contains(&self.language);
         let known = languages.all().iter().find(is_meant);
         let some = |text: &String| Some(text.clone()).filter(|text| !text.is_empty());
         Settings {
-            language: Some(known.map_or(&self.language, |it| &it.name).clone()),
+            language: Some(known.map_or(&self.language, |language| &language.name).clone()),
             flags: Some(self.flags.clone()).filter(|flags| !flags.is_empty()),
             header: some(&self.header),
             footer: some(&self.footer),
@@ -177,7 +177,8 @@ impl Link {
         let data = parameter(query, "1").or(parameter(query, "0")).context("it holds no code")?;
         let items: Vec<Option<String>> =
             rmp_serde::from_slice(&inflate(data)?).ok().context("it holds no list of texts")?;
-        let items: Vec<&str> = items.iter().map(|it| it.as_deref().unwrap_or_default()).collect();
+        let items: Vec<&str> =
+            items.iter().map(|item| item.as_deref().unwrap_or_default()).collect();
         let (options, parts) = match items.len() {
             9 => ("", &items[1..]),
             11 => (items[1], &items[2..]),
@@ -193,7 +194,9 @@ impl Link {
             "" => Vec::new(),
             list => serde_json::from_str(list).context("its options are not a JSON list")?,
         };
-        let word = |it: &serde_json::Value| it.as_str().map_or_else(|| it.to_string(), Into::into);
+        let word = |value: &serde_json::Value| {
+            value.as_str().map_or_else(|| value.to_string(), Into::into)
+        };
         Ok(Self {
             site: Site::Ato,
             language: items[0].into(),

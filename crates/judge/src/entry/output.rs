@@ -63,7 +63,8 @@ impl<'a> Output<'a> {
         if !languages.detect(&self.path, source).is_ok_and(|found| found.name == *language) {
             settings.language = Some(language.clone());
         }
-        let (sidecar, text) = (sidecar(&self.path), toml::to_string(&settings)?);
+        let sidecar = sidecar(&self.path);
+        let text = toml::to_string(&settings)?;
         files::write_atomically(&self.path, source)?;
         // A sidecar from an earlier run must not outlive its source.
         if text.is_empty() && !sidecar.exists() {
@@ -79,12 +80,14 @@ fn unused_path(file: &Path, tag: &str, language: &Language) -> PathBuf {
     let usual = language.extensions.first().map_or("txt", String::as_str);
     let is_nameless = files::is_stdin(file) || file.to_str().and_then(lone_address).is_some();
     let file = if is_nameless { Path::new("answer") } else { file };
-    let extension = file.extension().filter(|it| *it != "md").unwrap_or(usual.as_ref());
+    let extension =
+        file.extension().filter(|extension| *extension != "md").unwrap_or(usual.as_ref());
     let named = |number: usize| {
         let number = if number == 1 { String::new() } else { number.to_string() };
         file.with_extension(format!("{tag}{number}")).with_added_extension(extension)
     };
-    let is_free =
-        |path: &PathBuf| [path, &sidecar(path)].iter().all(|it| fs::symlink_metadata(it).is_err());
+    let is_free = |path: &PathBuf| {
+        [path, &sidecar(path)].iter().all(|file| fs::symlink_metadata(file).is_err())
+    };
     (1..).map(named).find(is_free).unwrap_or_default()
 }

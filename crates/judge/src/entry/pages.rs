@@ -32,6 +32,6 @@ impl Page {
     /// The byte of a character that has a second spelling.
     pub fn synonym(&self, character: char) -> Option<u8> {
         let mut all = self.synonyms.iter().flat_map(|(first, row)| row.chars().zip(*first..=255));
-        all.find(|&(it, _)| it == character).map(|(_, byte)| byte)
+        all.find(|&(spelling, _)| spelling == character).map(|(_, byte)| byte)
     }
 }

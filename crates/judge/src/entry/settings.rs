@@ -112,7 +112,7 @@ impl Settings {
     /// The header, the code and the footer, with line breaks between those that are not empty.
     pub fn wrap(&self, code: &[u8]) -> Vec<u8> {
         let [header, footer] =
-            [&self.header, &self.footer].map(|it| it.as_deref().unwrap_or_default().as_bytes());
+            [&self.header, &self.footer].map(|part| part.as_deref().unwrap_or_default().as_bytes());
         Vec::from_iter([header, code, footer].into_iter().filter(|part| !part.is_empty()))
             .join(&b'\n')
     }

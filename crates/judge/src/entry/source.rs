@@ -60,7 +60,7 @@ impl Entry {
 
     /// The language that its settings or its header name, as the table would call it.
     pub fn named_language(&self, languages: &Languages) -> Option<String> {
-        let in_header = || self.claim.as_ref().map(|it| table_name(&it.language, languages));
+        let in_header = || self.claim.as_ref().map(|claim| table_name(&claim.language, languages));
         self.settings.language.clone().or_else(in_header)
     }
 
@@ -92,8 +92,9 @@ impl Entry {
 /// Drops what headers add to a name, as in "C (gcc)", "Bash + coreutils" and "Python 2.7".
 pub(super) fn table_name(header: &str, languages: &Languages) -> String {
     let is_known = |name: &str| languages.named(name).is_ok();
-    let bare = header.split(" + ").next().and_then(|it| it.split('(').next()).unwrap_or(header);
-    let unversioned = bare.trim_end_matches(|it: char| it.is_ascii_digit() || " .".contains(it));
+    let bare =
+        header.split(" + ").next().and_then(|first| first.split('(').next()).unwrap_or(header);
+    let unversioned = bare.trim_end_matches(|c: char| c.is_ascii_digit() || " .".contains(c));
     let major = bare.split('.').next().unwrap_or(bare);
     // Where the table knows a numbered version, as it does Perl 5, another is another language.
     let has_versions = (1..10).any(|version| is_known(&format!("{unversioned}{version}")));

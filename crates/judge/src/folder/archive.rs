@@ -74,7 +74,9 @@ fn link(root: &Path, links: &[(PathBuf, String)], room: &mut Room) -> Result<()>
         std::os::unix::fs::symlink(target, path).with_context(|| format!("'{}'", shown(path)))?;
     }
     for (path, _) in links {
-        let target = fs::canonicalize(path).ok().filter(|it| it.starts_with(root) && it.is_file());
+        let target = fs::canonicalize(path)
+            .ok()
+            .filter(|target| target.starts_with(root) && target.is_file());
         let cause = || format!("'{}' is a link, but not to a file in the archive", shown(path));
         room.take(target.with_context(cause)?.metadata()?.len())?;
     }

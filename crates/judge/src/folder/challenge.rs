@@ -67,7 +67,8 @@ impl Folder {
 
     /// Judges an output in the challenge's own characters.
     fn decide(&self, case: &Case, output: &[u8]) -> Result<Option<Rejection>> {
-        let (answer, flags) = (&self.answer(case)?, &case.checker_flags);
+        let answer = &self.answer(case)?;
+        let flags = &case.checker_flags;
         let rejection = match &self.definition.check {
             Check::Compare(comparison) => comparison.check(output, answer),
             Check::KattisDefault => kattis::default_validator(flags)?.check(output, answer),
@@ -77,7 +78,7 @@ impl Folder {
                 verdicts.find_map(Result::transpose).transpose()?
             }
         };
-        Ok(rejection.map(|it| it.in_case(&case.name)))
+        Ok(rejection.map(|rejection| rejection.in_case(&case.name)))
     }
 
     /// A stored case, once the validator has passed it.
@@ -121,7 +122,7 @@ impl Challenge for Folder {
             if self.spec().has_json_values() {
                 input = json::tidy_input(&input)?;
             }
-            if let Some(case) = self.definition.cases.iter().find(|it| it.input == input) {
+            if let Some(case) = self.definition.cases.iter().find(|case| case.input == input) {
                 return Ok(case.clone());
             }
             // White space that an editor added counts only where it can be meant.
@@ -152,8 +153,8 @@ impl Challenge for Folder {
     }
 
     fn admit(&self, input: Vec<u8>) -> Result<Option<Case>> {
-        let (is_legal, is_guess) =
-            (self.oracle.objection(&input)?.is_none(), self.definition.validator.is_none());
+        let is_legal = self.oracle.objection(&input)?.is_none();
+        let is_guess = self.definition.validator.is_none();
         Ok(is_legal.then(|| Case { is_guess, ..self.unstored(input) }))
     }
 
@@ -186,12 +187,13 @@ impl Challenge for Folder {
 
     fn suite(&self, seed: u64, exhaustive: bool) -> Result<Suite<'_>> {
         self.require_sound_reference()?;
-        let (stored, examples) =
-            (self.definition.cases.len(), self.definition.cases.len().min(EXAMPLES));
+        let stored = self.definition.cases.len();
+        let examples = self.definition.cases.len().min(EXAMPLES);
         let generated = self.definition.generator.as_ref().map_or(0, |generator| generator.cases);
         let count = generated * if exhaustive { EXHAUSTIVE } else { 1 };
-        let generate =
-            move |index| self.oracle.generate(seed, index, generated).map(|it| self.unstored(it));
+        let generate = move |index| {
+            self.oracle.generate(seed, index, generated).map(|input| self.unstored(input))
+        };
         Ok(Suite::examples((0..examples).map(|index| self.stored(index)).collect::<Result<_>>()?)
             .then(Suite::generated(stored - examples, move |index| self.stored(examples + index)))
             .then(Suite::generated(count, generate)))
@@ -215,7 +217,9 @@ impl Challenge for Folder {
             cuts.by_ref().take_while(|_| start.elapsed() < SIFTING_TIME).find_map(|cut| {
                 let objection = self.oracle.objection(&cut);
                 objection
-                    .map(|it| it.is_none().then(|| Case { hidden, ..self.unstored(cut) }))
+                    .map(|objection| {
+                        objection.is_none().then(|| Case { hidden, ..self.unstored(cut) })
+                    })
                     .transpose()
             })
         });

@@ -115,7 +115,7 @@ impl Checker {
                 Protocol::Testlib => [outcome.stderr.clone(), outcome.stdout.clone()],
                 Protocol::Oj => [outcome.stdout.clone(), last_line(&outcome.stderr).into()],
             };
-            let message = messages.into_iter().find(|it| !it.trim_ascii().is_empty());
+            let message = messages.into_iter().find(|message| !message.trim_ascii().is_empty());
             Ok((outcome, message.unwrap_or_default()))
         })
     }

@@ -126,8 +126,11 @@ impl Manifest {
         }
 
         // An empty name takes back a preset's.
-        customs.function_name =
-            self.function_name.clone().or(customs.function_name.take()).filter(|it| !it.is_empty());
+        customs.function_name = self
+            .function_name
+            .clone()
+            .or(customs.function_name.take())
+            .filter(|name| !name.is_empty());
         if let Some(skips) = self.skip_slow {
             spec.skipping = if skips { Skipping::All } else { Skipping::Never };
         }

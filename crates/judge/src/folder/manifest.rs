@@ -88,8 +88,8 @@ impl Reader<'_> {
             if forms.get_ref().is_empty() {
                 return Err(self.error(forms, "`forms` must allow stdin, argv or function"));
             }
-            [spec.stdin, spec.argv, spec.function] =
-                [Form::Stdin, Form::Argv, Form::Function].map(|it| forms.get_ref().contains(&it));
+            [spec.stdin, spec.argv, spec.function] = [Form::Stdin, Form::Argv, Form::Function]
+                .map(|form| forms.get_ref().contains(&form));
         }
         let is_passed_as_string = !spec.has_json_values() && (spec.argv || spec.function);
         spec.newline_is_optional = manifest.optional_newline.unwrap_or(
@@ -123,7 +123,7 @@ impl Reader<'_> {
     }
 
     fn programs(&self, manifest: &Manifest, definition: &mut Definition) -> Result<()> {
-        let source = |role, table: &Option<_>| table.as_ref().map(|it| self.source(role, it));
+        let source = |role, table: &Option<_>| table.as_ref().map(|table| self.source(role, table));
         definition.reference = source("reference", &manifest.reference).transpose()?;
         definition.validator = source("validator", &manifest.validator).transpose()?;
         if let Some(table) = &manifest.generator {
@@ -141,7 +141,7 @@ impl Reader<'_> {
 
     /// How outputs are judged, if the file has a say in it.
     fn judging(&self, manifest: &Manifest, is_json: bool) -> Result<Option<Check>> {
-        let compare = manifest.compare.as_ref().map(|it| *it.get_ref());
+        let compare = manifest.compare.as_ref().map(|compare| *compare.get_ref());
         let mut bound = TOLERANCE;
         if let Some(tolerance) = &manifest.tolerance {
             bound = *tolerance.get_ref();
@@ -190,7 +190,7 @@ impl Reader<'_> {
         }
         let fault = |cause: &dyn Display| self.error(&table.path, format!("`path`: {cause:#}"));
         let mut source =
-            Source::new(role, self.inside("path", &table.path)?).map_err(|it| fault(&it))?;
+            Source::new(role, self.inside("path", &table.path)?).map_err(|error| fault(&error))?;
         if let Some(name) = &table.language {
             let known = Languages::load()?.named(name.get_ref()).map(drop);
             known.map_err(|error| self.error(name, format!("`language`: {error}")))?;
@@ -220,7 +220,7 @@ impl Reader<'_> {
     fn kind(&self, manifest: &Manifest) -> Result<Kind> {
         let is_json = manifest
             .values
-            .map_or(manifest.customs == Some(Preset::Google2025), |it| it == Values::Json);
+            .map_or(manifest.customs == Some(Preset::Google2025), |values| values == Values::Json);
         let name = match &manifest.kind {
             Some(kind)
                 if manifest.values.is_some() && is_json == (*kind.get_ref() == KindName::Text) =>
@@ -267,14 +267,12 @@ impl Reader<'_> {
         all: &[T],
     ) -> Result<Vec<T>> {
         match given {
-            Some(it) if !is_of_kind => {
-                Err(self
-                    .error(it, format!("`{key}` needs kind = \"{}\"", key.trim_end_matches('s'))))
+            Some(given) if !is_of_kind => Err(self
+                .error(given, format!("`{key}` needs kind = \"{}\"", key.trim_end_matches('s')))),
+            Some(given) if given.get_ref().is_empty() => {
+                Err(self.error(given, format!("`{key}` must allow at least one way")))
             }
-            Some(it) if it.get_ref().is_empty() => {
-                Err(self.error(it, format!("`{key}` must allow at least one way")))
-            }
-            _ => Ok(given.as_ref().map_or(all, |it| it.get_ref()).into()),
+            _ => Ok(given.as_ref().map_or(all, |given| given.get_ref()).into()),
         }
     }
 
@@ -297,11 +295,12 @@ impl Reader<'_> {
         let (span, input, arguments) = match (input, args) {
             (Some(input), None) => (input.span(), as_lines(input.get_ref()), Vec::new()),
             (None, Some(args)) if spec.customs.lines_are_arguments => {
-                let lines: String = args.get_ref().iter().flat_map(|it| [it, "\n"]).collect();
+                let lines: String =
+                    args.get_ref().iter().flat_map(|argument| [argument, "\n"]).collect();
                 (
                     args.span(),
                     lines.into(),
-                    args.get_ref().iter().map(|it| it.clone().into()).collect(),
+                    args.get_ref().iter().map(|argument| argument.clone().into()).collect(),
                 )
             }
             (_, Some(args)) => {

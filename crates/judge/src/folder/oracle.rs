@@ -39,8 +39,9 @@ impl Oracle {
     /// What the reference prints for an input.
     pub fn answer(&self, case: &Case) -> Result<Vec<u8>> {
         let input = &case.input[..];
-        let arguments =
-            Vec::from_iter(case.arguments.iter().map(|it| String::from_utf8_lossy(it).into()));
+        let arguments = Vec::from_iter(
+            case.arguments.iter().map(|argument| String::from_utf8_lossy(argument).into()),
+        );
         let reference = self.reference.as_ref().context("the challenge has no reference")?;
         self.answers.get_or_insert_with(&vec![input.into()], || {
             let answer =

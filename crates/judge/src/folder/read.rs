@@ -18,9 +18,11 @@ pub fn read(path: &Path) -> Result<Definition> {
     if !archive::is_one(path) {
         return read_folder(path);
     }
-    let (workspace, name) = (Workspace::new()?, files::name(path));
-    let root =
-        workspace.root.join(path.file_stem().filter(|it| *it != "..").unwrap_or("zip".as_ref()));
+    let workspace = Workspace::new()?;
+    let name = files::name(path);
+    let root = workspace
+        .root
+        .join(path.file_stem().filter(|stem| *stem != "..").unwrap_or("zip".as_ref()));
     let folder = archive::unpack(path, &root).with_context(|| format!("cannot unpack {name}"))?;
     // Messages name the archive, not the place where it was unpacked.
     let renamed = |text: &str| text.replace(&files::name(&root), &name);
@@ -73,10 +75,9 @@ fn read_folder(folder: &Path) -> Result<Definition> {
         definition.spec.tolerance = comparison.tolerance();
     }
     require_agreement(&definition)?;
-    definition
-        .spec
-        .warnings
-        .extend(loose_tolerance(&definition).map(|it| format!("{}: {it}", files::name(folder))));
+    definition.spec.warnings.extend(
+        loose_tolerance(&definition).map(|warning| format!("{}: {warning}", files::name(folder))),
+    );
     let settings =
         [manifest::FILE, kattis::FILE, kattis::DOMJUDGE_FILE].map(|name| folder.join(name));
     definition.spec.own_files.extend(definition.files().into_iter().chain(settings));
@@ -102,8 +103,9 @@ fn complete(spec: &Spec, case: &mut Case) -> Result<()> {
             );
         }
         Kind::Sequence(Sequence { first_index, .. }) => {
-            let index =
-                serde_json::from_slice::<i64>(&case.input).ok().filter(|it| it >= first_index);
+            let index = serde_json::from_slice::<i64>(&case.input)
+                .ok()
+                .filter(|index| index >= first_index);
             index.with_context(|| format!("the input of a sequence is one whole number, from `first-index` ({first_index}) up"))?;
         }
         Kind::Text | Kind::Value => {}
@@ -144,7 +146,10 @@ fn loose_tolerance(definition: &Definition) -> Option<String> {
             .collect(),
         Check::Checkers(_) => Vec::new(),
     };
-    let loose = comparisons.iter().flat_map(|it| it.tolerance()).find(|it| it.is_loose())?;
+    let loose = comparisons
+        .iter()
+        .flat_map(|comparison| comparison.tolerance())
+        .find(|tolerance| tolerance.is_loose())?;
     Some(format!(
         "the tolerance is {loose}, so numbers that are far off will pass\n  six right digits are a tolerance of 1e-6"
     ))

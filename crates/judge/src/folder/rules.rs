@@ -27,7 +27,7 @@ pub fn describe(definition: &Definition) -> String {
         ),
         (spec.function, function),
     ];
-    let forms: Vec<&str> = forms.into_iter().filter(|it| it.0).map(|it| it.1).collect();
+    let forms: Vec<&str> = forms.into_iter().filter(|form| form.0).map(|form| form.1).collect();
     let generated = definition.generator.as_ref().map_or(0, |generator| generator.cases);
     let symbols = text::escape(&spec.symbols);
     let kind = kind(&spec.kind);
@@ -80,7 +80,7 @@ pub fn describe(definition: &Definition) -> String {
         ),
     ];
     let facts: String =
-        facts.into_iter().filter(|it| it.0).map(|(_, fact)| format!("- {fact}\n")).collect();
+        facts.into_iter().filter(|fact| fact.0).map(|(_, fact)| format!("- {fact}\n")).collect();
     let rules = definition.rules.clone().unwrap_or_else(|| format!("# {}", spec.name));
     format!("{}\n\n## Judging\n\n{facts}", rules.trim().replace('\t', "    "))
 }

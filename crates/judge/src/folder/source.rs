@@ -42,8 +42,8 @@ impl Source {
             files_below(&path)?
         } else {
             let siblings = path.parent().into_iter().flat_map(Path::read_dir).flatten().flatten();
-            let headers = siblings.map(|entry| entry.path()).filter(|it| is_header(it));
-            [path.clone()].into_iter().chain(headers.filter(|it| it.is_file())).collect()
+            let headers = siblings.map(|entry| entry.path()).filter(|file| is_header(file));
+            [path.clone()].into_iter().chain(headers.filter(|file| file.is_file())).collect()
         };
         let (flags, args) = Default::default();
         Ok(Self { role, path, files, language: None, flags, args, time: TIME })
@@ -88,8 +88,9 @@ impl Source {
             return Program::build_beside(host, &language, b"", &[], &all);
         }
         let language = language.context("it holds no source in a known language")?;
-        let is_in_language =
-            |file: &&_| language_of(file).is_some_and(|it| it.extensions == language.extensions);
+        let is_in_language = |file: &&_| {
+            language_of(file).is_some_and(|other| other.extensions == language.extensions)
+        };
         let sources: Vec<_> = sources.filter(is_in_language).collect();
         let is_main = |name: &Path| {
             let stem = name.file_stem().unwrap_or_default();
@@ -121,7 +122,7 @@ fn scripted(host: &Host, base: &Language, all: &Files) -> Result<Language> {
             let line = text.split(|&byte| byte == b'\n').next().unwrap_or_default();
             ensure!(!line.ends_with(b"\r"), "its {script} script has CRLF line ends");
         }
-        let is_plain = text.is_some_and(|it| !it.starts_with(b"#!") && !it.contains(&0));
+        let is_plain = text.is_some_and(|text| !text.starts_with(b"#!") && !text.contains(&0));
         let shell = is_plain.then(|| "/bin/sh".into());
         Ok(shell.into_iter().chain([format!("{{dir}}/{script}")]).collect())
     };

@@ -31,7 +31,8 @@ pub fn without_padding(text: &[u8]) -> Vec<u8> {
 pub fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
     let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
     let is_hidden = |path: &Path| {
-        path != folder && path.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."))
+        path != folder
+            && path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
     };
     let mut paths = Vec::new();
     for entry in entries.filter_entry(|entry| !is_hidden(entry.path())) {
@@ -63,7 +64,7 @@ pub fn find(folder: &Path) -> Result<Vec<(Case, Vec<PathBuf>)>> {
             files::name(&path),
             files::name(&stem)
         );
-        if let Some(kind) = ["in", "ans", "out"].iter().position(|it| has_extension(&path, it))
+        if let Some(kind) = ["in", "ans", "out"].iter().position(|kind| has_extension(&path, kind))
             && let Some(twin) = by_stem.entry(stem).or_default()[kind].replace(path)
         {
             bail!("{}: another file has this name in other letter case", files::name(&twin));
@@ -91,5 +92,5 @@ fn read(input: PathBuf, answer: Option<PathBuf>) -> Result<(Case, Vec<PathBuf>)>
 }
 
 pub fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension))
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }

@@ -115,7 +115,7 @@ impl Tool {
     /// Any language's sign counts, because a script may start a program in another.
     pub fn shows_uncaught_error(&self, stderr: &[u8]) -> bool {
         let languages = self.host().into_iter().flat_map(|host| host.languages.all());
-        languages.flat_map(|it| &it.uncaught).any(|sign| sign.is_match(stderr))
+        languages.flat_map(|language| &language.uncaught).any(|sign| sign.is_match(stderr))
     }
 
     fn lines(&self, message: &[u8]) -> Vec<String> {

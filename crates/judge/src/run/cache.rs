@@ -33,7 +33,7 @@ impl Slot {
             return None;
         }
         let variable =
-            |name| std::env::var_os(name).map(PathBuf::from).filter(|it| it.is_absolute());
+            |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
         let base = variable("XDG_CACHE_HOME").or_else(|| Some(variable("HOME")?.join(".cache")))?;
         let folder = base.join("caddie");
         fs::DirBuilder::new().recursive(true).mode(0o700).create(&folder).ok()?;
@@ -72,8 +72,10 @@ impl Slot {
 
     /// Tells one version of a file or folder from another without reading it.
     fn add_stamp(&mut self, path: &Path) {
-        let stamp =
-            path.metadata().ok().map(|it| (it.ino(), it.len(), it.ctime(), it.ctime_nsec()));
+        let stamp = path
+            .metadata()
+            .ok()
+            .map(|file| (file.ino(), file.len(), file.ctime(), file.ctime_nsec()));
         self.add((path, stamp));
     }
 
@@ -85,8 +87,11 @@ impl Slot {
 
     pub fn put(&self, value: &impl Serialize) {
         for file in fs::read_dir(&self.folder).into_iter().flatten().flatten() {
-            let age =
-                file.metadata().and_then(|it| it.modified()).ok().and_then(|it| it.elapsed().ok());
+            let age = file
+                .metadata()
+                .and_then(|file| file.modified())
+                .ok()
+                .and_then(|time| time.elapsed().ok());
             if age.is_some_and(|age| age > LIFETIME) {
                 let _ = fs::remove_file(file.path());
             }

@@ -23,7 +23,8 @@ pub fn check_runner(host: &Host, language: &Language, started: &Outcome) -> Resu
     if matches!(outcome.ending, Ending::Replied(Reply::Text(_))) {
         return Ok(());
     }
-    let (title, runtime) = (&language.title, host.runtime(language)?);
+    let title = &language.title;
+    let runtime = host.runtime(language)?;
     let path = text::escape(runtime.executable.as_os_str().as_encoded_bytes());
     let least = language.least_version.as_deref();
     if let Some((version, least)) = runtime.version(language).zip(least)

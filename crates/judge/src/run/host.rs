@@ -54,7 +54,7 @@ impl Host {
     /// Whether the sandbox lets any program, or one in this language, read what lies at `path`.
     pub fn can_read(&self, language: Option<&Language>, path: &Path) -> bool {
         let own = language
-            .and_then(|it| Some(self.runtime(it).ok()?.readable.clone()))
+            .and_then(|language| Some(self.runtime(language).ok()?.readable.clone()))
             .unwrap_or_default();
         let mut open = sandbox::SYSTEM.iter().map(Into::into).chain(own).flat_map(fs::canonicalize);
         fs::canonicalize(path).is_ok_and(|path| open.any(|folder| path.starts_with(folder)))
@@ -69,7 +69,11 @@ impl Host {
 
     /// The language as a site runs it, if it has such a variant and that is installed.
     pub fn variant<'a>(&self, language: &'a Language, site: &str) -> &'a Language {
-        language.variants.get(site).filter(|it| self.runtime(it).is_ok()).unwrap_or(language)
+        language
+            .variants
+            .get(site)
+            .filter(|variant| self.runtime(variant).is_ok())
+            .unwrap_or(language)
     }
 
     /// An error if this machine is too short of descriptors, processes or memory to find out.

@@ -41,13 +41,17 @@ pub fn take<'a>(
 ) -> Result<Vec<Installation<'a>>> {
     let named = names.iter().map(|name| languages.named(name)).collect::<Result<Vec<_>>>()?;
     let wanted = if names.is_empty() { languages.all().iter().collect() } else { named };
-    let base_of = |it: &Language| it.runs_on.as_ref().map(|name| languages.named(name)).transpose();
-    let bases = wanted.iter().map(|it| base_of(it)).collect::<Result<Vec<_>>>()?;
+    let base_of = |language: &Language| {
+        language.runs_on.as_ref().map(|name| languages.named(name)).transpose()
+    };
+    let bases = wanted.iter().map(|language| base_of(language)).collect::<Result<Vec<_>>>()?;
     // Asking a runtime where it is can be slow, so each is asked once.
     let all = wanted.iter().chain(bases.iter().flatten());
-    let all: HashMap<&str, &Language> = all.map(|it| (&*it.name, *it)).collect();
-    let found: HashMap<_, _> =
-        all.into_par_iter().map(|(name, it)| (name, Runtime::find_alone(it).ok())).collect();
+    let all: HashMap<&str, &Language> = all.map(|language| (&*language.name, *language)).collect();
+    let found: HashMap<_, _> = all
+        .into_par_iter()
+        .map(|(name, language)| (name, Runtime::find_alone(language).ok()))
+        .collect();
     let describe = |(language, base): (&'a Language, Option<&Language>)| {
         let runtime = found[&*language.name].as_ref();
         match base.filter(|base| runtime.is_some() && found[&*base.name].is_none()) {

@@ -9,7 +9,8 @@ const BACKSTOP: Duration = Duration::from_millis(20);
 
 /// `None` unless each request is one to a runner.
 pub fn join(requests: &[Request]) -> Option<Request> {
-    let (mut payload, mut limits) = (Vec::new(), requests.first()?.limits);
+    let mut payload = Vec::new();
+    let mut limits = requests.first()?.limits;
     limits.time = BACKSTOP;
     for request in requests {
         let Action::Ask { verb, payload: own } = &request.action else { return None };

@@ -41,7 +41,8 @@ pub fn compile_once(
     let is_fixed = |(.., content): &(_, _, Vec<u8>)| {
         str::from_utf8(content).is_ok_and(|text| text.contains(&*folder.to_string_lossy()))
     };
-    if let Some(built) = contents(folder).filter(|it| failure.is_none() && !it.iter().any(is_fixed))
+    if let Some(built) =
+        contents(folder).filter(|built| failure.is_none() && !built.iter().any(is_fixed))
     {
         slot.put(&built);
     }
@@ -53,7 +54,10 @@ fn contents(folder: &Path) -> Option<Files> {
     let mut contents = Vec::new();
     for entry in WalkDir::new(folder).sort_by_file_name() {
         let path = entry.ok()?.into_path();
-        let metadata = path.symlink_metadata().ok().filter(|it| it.is_file() || it.is_dir())?;
+        let metadata = path
+            .symlink_metadata()
+            .ok()
+            .filter(|metadata| metadata.is_file() || metadata.is_dir())?;
         if metadata.is_file() {
             let content = files::read(&path, files::FILE_LIMIT).ok()?;
             let mode = metadata.permissions().mode() & 0o777;

@@ -57,7 +57,8 @@ impl Program {
         shapes: impl FnOnce() -> Result<Shapes>,
     ) -> Result<Build> {
         let table = language.call.as_ref().filter(|_| language.runner.is_empty());
-        let Some((table, outline)) = table.and_then(|it| Some((it, Outline::of(source, it)?)))
+        let Some((table, outline)) =
+            table.and_then(|table| Some((table, Outline::of(source, table)?)))
         else {
             return Self::build(host, language, source, flags);
         };

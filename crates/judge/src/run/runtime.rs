@@ -86,7 +86,7 @@ impl Runtime {
     /// The `PATH` of a submission.
     pub fn path(&self) -> String {
         let own = [Some(self), self.base.as_deref()].into_iter().flatten();
-        let own: String = own.map(|it| format!("{}:", it.bin().display())).collect();
+        let own: String = own.map(|runtime| format!("{}:", runtime.bin().display())).collect();
         own + "/usr/local/bin:/usr/bin:/bin"
     }
 
@@ -118,8 +118,10 @@ impl Runtime {
         let real = fs::canonicalize(&executable).ok()?;
         prefixes.extend(prefixes_of(&executable));
         // A script's interpreter, as in a virtual environment, need not be the one on the PATH.
-        let borrowed = interpreter_of(&real).map(|it| prefixes_of(&it)).unwrap_or_default();
-        let (real_folder, readable) = (real.parent()?.into(), vec![executable.clone()]);
+        let borrowed =
+            interpreter_of(&real).map(|interpreter| prefixes_of(&interpreter)).unwrap_or_default();
+        let real_folder = real.parent()?.into();
+        let readable = vec![executable.clone()];
         let mut runtime = Self {
             executable,
             real_folder,
@@ -129,7 +131,7 @@ impl Runtime {
             has_built_sample: false.into(),
         };
         let prefixes = runtime.prefixes.iter().chain(&borrowed);
-        let installed = prefixes.flat_map(|it| INSTALLED.map(|part| it.join(part)));
+        let installed = prefixes.flat_map(|prefix| INSTALLED.map(|part| prefix.join(part)));
         runtime.readable.extend(installed.chain(runtime.matching(&language.reads)));
         Some(runtime)
     }
@@ -140,7 +142,8 @@ impl Runtime {
             let path = self.matching(&language.version_path).pop()?;
             let is_telling = Regex::new(r"(?i)version|\bvsn\b").ok()?;
             let content = files::read(&path, MIB).unwrap_or_default();
-            let lines = content.split(|&byte| byte == b'\n').filter(|it| is_telling.is_match(it));
+            let lines =
+                content.split(|&byte| byte == b'\n').filter(|line| is_telling.is_match(line));
             [path.file_name()?.as_bytes()].into_iter().chain(lines).collect::<Vec<_>>().join(&b' ')
         } else {
             let output = ask(&self.executable, &language.version).ok()?;
@@ -155,15 +158,15 @@ impl Runtime {
         // A script that lies in the home folder must not open that folder.
         let home = env::home_dir().and_then(|home| fs::canonicalize(home).ok()).unwrap_or_default();
         let real = Some(&self.real_folder).filter(|folder| !home.starts_with(folder));
-        let starts = self.prefixes.iter().map(|it| ("{prefix}", it));
-        let starts: Vec<_> = starts.chain(real.map(|it| ("{real}", it))).collect();
+        let starts = self.prefixes.iter().map(|prefix| ("{prefix}", prefix));
+        let starts: Vec<_> = starts.chain(real.map(|folder| ("{real}", folder))).collect();
         let mut paths = Vec::new();
         for pattern in patterns {
             paths.extend(expand(pattern));
             for (name, folder) in &starts {
                 let folder = glob::Pattern::escape(&folder.to_string_lossy());
                 let whole = pattern.strip_prefix(name).map(|rest| format!("{folder}{rest}"));
-                paths.extend(whole.iter().flat_map(|it| expand(it)));
+                paths.extend(whole.iter().flat_map(|pattern| expand(pattern)));
             }
         }
         paths
@@ -174,7 +177,11 @@ impl Runtime {
 fn prefixes_of(program: &Path) -> Vec<PathBuf> {
     let real = fs::canonicalize(program).ok();
     let folders = [Some(program), real.as_deref()].into_iter().flatten().filter_map(Path::parent);
-    folders.filter(|it| it.ends_with("bin")).filter_map(Path::parent).map(Into::into).collect()
+    folders
+        .filter(|folder| folder.ends_with("bin"))
+        .filter_map(Path::parent)
+        .map(Into::into)
+        .collect()
 }
 
 /// The full path that a script's `#!` line starts with.
@@ -183,7 +190,7 @@ fn interpreter_of(script: &Path) -> Option<PathBuf> {
     let mut start = Vec::new();
     fs::File::open(script).ok()?.take(256).read_to_end(&mut start).ok()?;
     let mut words = start.strip_prefix(b"#!")?.trim_ascii_start().split(u8::is_ascii_whitespace);
-    Some(PathBuf::from(OsStr::from_bytes(words.next()?))).filter(|it| it.is_absolute())
+    Some(PathBuf::from(OsStr::from_bytes(words.next()?))).filter(|path| path.is_absolute())
 }
 
 /// Runs the user's own runtime in the user's own environment, which a shim needs.
@@ -200,9 +207,10 @@ fn is_shortage(error: &io::Error) -> bool {
 fn expand(pattern: &str) -> Vec<PathBuf> {
     let (first, rest) = pattern.split_at(pattern.find('/').unwrap_or(pattern.len()));
     let start = match if first == "~" { Some("HOME") } else { first.strip_prefix('$') } {
-        Some(variable) => {
-            env::var(variable).ok().filter(|it| !it.is_empty()).map(|it| glob::Pattern::escape(&it))
-        }
+        Some(variable) => env::var(variable)
+            .ok()
+            .filter(|value| !value.is_empty())
+            .map(|value| glob::Pattern::escape(&value)),
         None => Some(first.into()),
     };
     let matches = start.and_then(|start| glob::glob(&format!("{start}{rest}")).ok());

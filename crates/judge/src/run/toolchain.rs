@@ -66,7 +66,8 @@ impl Toolchain {
         }
         let path = folder.path().join(format!("{}.{extension}", stem.unwrap_or("answer")));
         fs::write(&path, source).context("cannot store the source")?;
-        let (language, flags) = (language.clone(), flags.into());
+        let language = language.clone();
+        let flags = flags.into();
         let is_utf8 = str::from_utf8(source).is_ok();
         Ok(Self { language, runtime, folder, workspace, confines, source: path, flags, is_utf8 })
     }
@@ -183,7 +184,8 @@ impl Toolchain {
     fn worker_in(&self, scratch: &Path) -> Result<Worker> {
         let mut readable = self.runtime.readable.clone();
         readable.push(self.folder.path().into());
-        let (path, home) = (self.runtime.path(), scratch.display().to_string());
+        let path = self.runtime.path();
+        let home = scratch.display().to_string();
         let basics = [("PATH", &*path), ("HOME", &home), ("TMPDIR", &home), ("LANG", "C.UTF-8")];
         let basics = basics.into_iter().filter(|(name, _)| !self.language.env.contains_key(*name));
         let variables =

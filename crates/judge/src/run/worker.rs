@@ -116,7 +116,7 @@ impl Worker {
     }
 
     fn exchange(&mut self, batch: &[Request]) -> Result<Vec<Outcome>> {
-        if let Some(mut adapter) = self.adapter.take_if(|it| it.takes(&batch[0])) {
+        if let Some(mut adapter) = self.adapter.take_if(|adapter| adapter.takes(&batch[0])) {
             let outcome = adapter.run(&batch[0], self);
             self.adapter = Some(adapter);
             return Ok(vec![outcome?]);

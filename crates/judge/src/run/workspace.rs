@@ -85,7 +85,7 @@ pub fn remove(path: &Path) -> bool {
     }
     let mut folders = vec![path.to_owned()];
     while let Some(folder) = folders.pop() {
-        if folder.symlink_metadata().is_ok_and(|it| it.is_dir()) {
+        if folder.symlink_metadata().is_ok_and(|metadata| metadata.is_dir()) {
             let _ = fs::set_permissions(&folder, fs::Permissions::from_mode(0o700));
             folders.extend(
                 fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.path()),

@@ -20,7 +20,6 @@ const FORMAT: u32 = 1;
 /// One entry of the table. `docs/languages.md` describes the keys.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-#[allow(dead_code, reason = "some keys are not read yet")]
 pub struct Language {
     #[serde(skip)]
     pub name: String,
@@ -28,7 +27,7 @@ pub struct Language {
     #[serde(skip)]
     folder: Option<PathBuf>,
     /// Whether a user's table takes the keys that it leaves out from the built-in one of its name.
-    inherit: Option<bool>,
+    pub inherit: Option<bool>,
     pub title: String,
     pub aliases: Vec<String>,
     pub extensions: Vec<String>,
@@ -111,14 +110,14 @@ impl Languages {
     pub fn named(&self, name: &str) -> Result<&Language> {
         let plain = |name: &str| name.to_lowercase().replace(' ', "");
         let wanted = plain(name);
-        let by_name = self.0.iter().find(|it| plain(&it.name) == wanted);
+        let by_name = self.0.iter().find(|language| plain(&language.name) == wanted);
         let by_alias = || {
-            self.0
-                .iter()
-                .find(|it| it.aliases.iter().chain([&it.title]).any(|alias| plain(alias) == wanted))
+            self.0.iter().find(|language| {
+                language.aliases.iter().chain([&language.title]).any(|alias| plain(alias) == wanted)
+            })
         };
         by_name.or_else(by_alias).with_context(|| {
-            let names: Vec<&str> = self.0.iter().map(|it| it.name.as_str()).collect();
+            let names: Vec<&str> = self.0.iter().map(|language| language.name.as_str()).collect();
             format!(
                 "there is no language '{}'\n  the languages are: {}",
                 text::escape(name),
@@ -140,7 +139,7 @@ impl Languages {
         });
         let extension = path.extension().unwrap_or_default();
         let with = |is_it: &dyn Fn(&String) -> bool| {
-            self.0.iter().find(|it| it.extensions.iter().any(is_it))
+            self.0.iter().find(|language| language.extensions.iter().any(is_it))
         };
         // Case tells `.C` from `.c`, and otherwise does not matter.
         let by_extension = || {
@@ -167,7 +166,10 @@ impl Language {
         if language.title.is_empty() {
             language.title = name.into();
         }
-        language.extensions.iter_mut().for_each(|it| *it = it.trim_start_matches('.').into());
+        language
+            .extensions
+            .iter_mut()
+            .for_each(|extension| *extension = extension.trim_start_matches('.').into());
         ensure!(!language.commands.is_empty(), "`commands` must name the interpreter or compiler");
         ensure!(!language.run.is_empty(), "`run` must give the command that runs a program");
         ensure!(
@@ -179,7 +181,7 @@ impl Language {
             "`call.run` must give the command that runs a caller"
         );
         ensure!(
-            !language.extensions.iter().any(|it| it.contains('/')),
+            !language.extensions.iter().any(|extension| extension.contains('/')),
             "an extension cannot hold a '/'"
         );
         Ok(language)
@@ -211,7 +213,7 @@ impl Language {
         }
         let path = glob::Pattern::escape(&self.name) + "/samples.toml";
         let samples = embedded::matching(&path).next().map(|(_, text)| toml::from_slice(text));
-        Ok(samples.transpose()?.map(|it: Samples| it.right))
+        Ok(samples.transpose()?.map(|samples: Samples| samples.right))
     }
 
     /// One of `files`: from beside the user's language file, or else from the language's own

@@ -109,7 +109,8 @@ impl Code {
             RUNS.iter().zip(plan.runs).for_each(|(run, times)| counts[run.symbol] += times);
         }
         huffman::lengths(&counts, 7, &mut own);
-        let symbols: u32 = counts.iter().zip(own).map(|(count, it)| count * u32::from(it)).sum();
+        let symbols: u32 =
+            counts.iter().zip(own).map(|(count, length)| count * u32::from(length)).sum();
         let extra: u32 = RUNS.iter().map(|run| counts[run.symbol] * run.extra_bits).sum();
         let header_bits = 17 + 3 * own_listed(&own) as u32 + symbols + extra;
         Self { lengths, header_bits, header: Some((own, prices)) }
@@ -158,7 +159,8 @@ impl Code {
 /// The lengths that a header lists: each alphabet's, less the zeros at its end.
 fn listed(lengths: &[u8; SYMBOLS]) -> [&[u8]; 2] {
     let (literals, distances) = lengths.split_at(FIRST_DISTANCE);
-    [literals, distances].map(|all| &all[..=all.iter().rposition(|&it| it > 0).unwrap_or(0)])
+    [literals, distances]
+        .map(|all| &all[..=all.iter().rposition(|&length| length > 0).unwrap_or(0)])
 }
 
 fn own_listed(own: &[u8; HEADER_SYMBOLS]) -> usize {

@@ -63,7 +63,10 @@ impl Word {
 /// The canonical code: words count up, by length and then by symbol.
 pub fn words(lengths: &[u8]) -> Vec<Word> {
     let mut next = [0u32; 17];
-    lengths.iter().filter(|&&it| it > 0).for_each(|&it| next[usize::from(it) + 1] += 1);
+    lengths
+        .iter()
+        .filter(|&&length| length > 0)
+        .for_each(|&length| next[usize::from(length) + 1] += 1);
     for length in 1..next.len() {
         next[length] = (next[length] + next[length - 1]) << 1;
     }

@@ -103,7 +103,8 @@ impl<'a> Writer<'a> {
                 )
             })
         });
-        let (size, mut path, padding) = endings.min_by_key(|it| it.0).filter(|it| it.0 <= most)?;
+        let (size, mut path, padding) =
+            endings.min_by_key(|ending| ending.0).filter(|ending| ending.0 <= most)?;
         let mut words = vec![padding, self.words[END]];
         while !self.text.is_empty() {
             words.push(path.word);
@@ -154,7 +155,7 @@ impl<'a> Writer<'a> {
 
 /// Keeps the cheapest paths that differ in their unfinished byte.
 fn admit(beam: &mut Vec<Path>, path: Path) {
-    let twin = beam.iter().position(|it| it.unfinished == path.unfinished);
+    let twin = beam.iter().position(|other| other.unfinished == path.unfinished);
     if twin.is_none() && beam.len() < BEAM {
         return beam.push(path);
     }

@@ -39,8 +39,9 @@ pub fn evaluate(count: &str, result: Option<&str>) -> Result<(Size, Size)> {
         None => (count, result),
     };
     let tokens = tokens(terms)?;
-    let numbers =
-        tokens.iter().filter_map(|it| if let Token::Number(n) = it { Some(*n) } else { None });
+    let numbers = tokens
+        .iter()
+        .filter_map(|token| if let Token::Number(n) = token { Some(*n) } else { None });
     // In "0.8 * 100", the source is the 100.
     let source = numbers.clone().find(|number| number.fract() == 0.0).or(numbers.clone().next());
     let source = source.context("it gives no size for the code")?;
@@ -60,7 +61,7 @@ pub fn evaluate(count: &str, result: Option<&str>) -> Result<(Size, Size)> {
     });
     let others = [value(&tokens, false), value(&Vec::from_iter(of_source), true)];
     let stated = number(result)?;
-    let last_place = 0.1_f64.powi(result.split_once('.').map_or(0, |it| it.1.len() as i32));
+    let last_place = 0.1_f64.powi(result.split_once('.').map_or(0, |parts| parts.1.len() as i32));
     let agrees = |value: f64| (value - stated).abs() < last_place * 0.999;
     ensure!(
         agrees(exact) || others.into_iter().flatten().any(agrees),

@@ -14,8 +14,9 @@ use crate::entry::source::table_name;
 
 /// The link that holds the same code as the block. Others are to older or ungolfed versions.
 pub fn own_link<'a>(block: &str, links: impl Iterator<Item = &'a String>) -> Option<Link> {
-    let seen = |code: &str| code.replace(|it: char| it.is_whitespace() || it.is_control(), "");
-    let (shown, dumped) = (seen(block), dump::read(block));
+    let seen = |code: &str| code.replace(|c: char| c.is_whitespace() || c.is_control(), "");
+    let shown = seen(block);
+    let dumped = dump::read(block);
     links.flat_map(|address| Link::read(address)).find(|link| {
         seen(&String::from_utf8_lossy(&link.code)) == shown || dumped.as_ref() == Some(&link.code)
     })
@@ -29,7 +30,8 @@ pub fn of(blocks: &[String], link: Option<&Link>, claim: &Claim) -> Vec<u8> {
         sizes.map(Size::from).contains(&claim.source.value().ceil().into())
     };
     let block = blocks.first().map(String::as_str).unwrap_or_default();
-    let (posted, dumped) = (Vec::from(block), dump::read(block));
+    let posted = Vec::from(block);
+    let dumped = dump::read(block);
     let others = blocks.iter().filter_map(|block| dump::read(block));
     let bare = blocks.iter().filter_map(|block| dump::read_bare(block));
     let linked = link.map(|link| link.code.clone());
@@ -45,9 +47,9 @@ pub fn own_page(language: &str, code: &[u8]) -> Option<Encoding> {
 /// A dialect or a version has the page of its language, unless it has one of its own.
 fn page_of(language: &str) -> Option<Encoding> {
     let bare = language.split('(').next().unwrap_or(language).trim();
-    let unversioned = bare.rsplit_once(' ').filter(|(_, last)| {
-        last.trim_start_matches('v').starts_with(|it: char| it.is_ascii_digit())
-    });
+    let unversioned = bare
+        .rsplit_once(' ')
+        .filter(|(_, last)| last.trim_start_matches('v').starts_with(|c: char| c.is_ascii_digit()));
     let names = [language, bare].into_iter().chain(unversioned.map(|(name, _)| name));
     names.into_iter().find_map(Encoding::of_language)
 }

@@ -66,7 +66,8 @@ impl<'a> Parts<'a> {
 
     /// As in "Python 2.7 (71 bytes)" and "Haskell 98 (Hugs), 71 bytes (UTF-8)".
     fn ends_a_name(&self) -> bool {
-        arithmetic::number(self.count).is_ok_and(|it| it < VERSIONS) || self.remarks.contains("), ")
+        arithmetic::number(self.count).is_ok_and(|number| number < VERSIONS)
+            || self.remarks.contains("), ")
     }
 
     /// Whether it takes "Python 3 - 71 bytes", or an old count and a new, for a subtraction.
@@ -215,7 +216,8 @@ fn sizes(parts: &Parts) -> Result<(Size, Size)> {
     });
     let is_number = arithmetic::number(parts.count).is_ok();
     let working = WORKING.captures(parts.remarks).filter(|_| is_number);
-    let worked = working.map(|it| (arithmetic::evaluate(&it[1], Some(parts.count)), it));
+    let worked =
+        working.map(|working| (arithmetic::evaluate(&working[1], Some(parts.count)), working));
     let (source, total) = match worked {
         // A remark such as "(3/4)" that does not come to the count is about something else.
         Some((sizes, working)) if sizes.is_ok() || working[1].contains(['+', '%']) => sizes?,
@@ -235,7 +237,8 @@ fn language(name: &str, separator: &str, spans: &[String]) -> Result<String> {
     static OLD_COUNT: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"(?:[,:–—→]| -|->) ?[0-9]|[0-9] ?bytes?\b"));
     // A link that has lost its definition keeps its brackets.
-    let unlinked = |name: &str| match name.strip_prefix('[').and_then(|it| it.strip_suffix(']')) {
+    let unlinked = |name: &str| match name.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'))
+    {
         Some(inner) if !inner.is_empty() => inner.to_owned(),
         _ => name.to_owned(),
     };
@@ -249,12 +252,12 @@ fn language(name: &str, separator: &str, spans: &[String]) -> Result<String> {
     let last_number = last_word.and_then(|word| word.parse::<u32>().ok());
     let without_flags = FLAG.replace_all(name, "").replace(" - ", ", ");
     ensure!(
-        last_number.is_none_or(|it| f64::from(it) < VERSIONS)
+        last_number.is_none_or(|number| f64::from(number) < VERSIONS)
             && !OLD_COUNT.is_match(&without_flags),
         "it has more than one count; strike out the old ones with <s> and </s>"
     );
     // Some languages have a number for a name, but "1,071 bytes" names none.
-    let is_number = language.chars().all(|it| it.is_ascii_digit());
+    let is_number = language.chars().all(|c| c.is_ascii_digit());
     ensure!(!is_number || ![" ", ","].contains(&separator), "it names no language");
     Ok(language)
 }
@@ -262,7 +265,8 @@ fn language(name: &str, separator: &str, spans: &[String]) -> Result<String> {
 /// The flags of a header whose name ends at `name_end`. A code span straight after the
 /// language needs no hyphen, as some languages' flags have none.
 fn flags(text: &str, name_end: usize, spans: &[String]) -> Result<Vec<String>> {
-    let (mut spans, mut flags) = (spans.iter().map(String::as_str), Vec::new());
+    let mut spans = spans.iter().map(String::as_str);
+    let mut flags = Vec::new();
     for found in FLAG.captures_iter(text) {
         let flag = found.get(1).map(|word| word.as_str()).or_else(|| spans.next()).unwrap_or("");
         let start = found.get_match().start();
@@ -270,7 +274,7 @@ fn flags(text: &str, name_end: usize, spans: &[String]) -> Result<Vec<String>> {
         // In "Ruby -71 bytes" the hyphen is the separator, and in "100 -20%" a minus.
         let is_minus = start >= name_end
             && found[0].starts_with(" -")
-            && found[0][2..].starts_with(|it: char| it.is_ascii_digit())
+            && found[0][2..].starts_with(|c: char| c.is_ascii_digit())
             && !text[..start].ends_with("for");
         if !is_minus && (flag.starts_with('-') || follows_language) {
             flags.extend(Settings::split_flags(flag)?);

@@ -81,7 +81,8 @@ fn with_spaced_hashes(markdown: String) -> String {
             gaps.extend(Some(markdown.len() - after.len()).filter(|&gap| gap > range.start));
         }
     }
-    let (starts, ends) = ([0].iter().chain(&gaps), gaps.iter().copied().chain([markdown.len()]));
+    let starts = [0].iter().chain(&gaps);
+    let ends = gaps.iter().copied().chain([markdown.len()]);
     starts.zip(ends).map(|(&start, end)| &markdown[start..end]).collect::<Vec<_>>().join(" ")
 }
 

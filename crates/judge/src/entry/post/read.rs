@@ -43,7 +43,8 @@ pub fn is_post(path: &Path) -> bool {
 pub fn read(file: &SavedText, path: &Path, given: &Settings) -> Result<Vec<Entry>> {
     file.text()?;
     let markdown = file.lines().map(|line| String::from_utf8_lossy(line.text) + "\n").collect();
-    let (mut sections, mut first_link) = (Vec::<Section>::new(), None);
+    let mut sections = Vec::<Section>::new();
+    let mut first_link = None;
     for (line, part) in outline::of(markdown) {
         match (part, sections.last_mut()) {
             (Part::Title(title), last) if starts_an_answer(&title, last.as_deref()) => {
@@ -100,7 +101,7 @@ pub fn linked(address: &str, path: &Path, given: &Settings) -> Result<Entry> {
 /// Tells an answer's header from "Explanation", "Step 2" and a bold "Saved 3 bytes".
 fn starts_an_answer(title: &Title, last: Option<&Section>) -> bool {
     match last {
-        None => title.text.contains(|it: char| it.is_ascii_digit()),
+        None => title.text.contains(|c: char| c.is_ascii_digit()),
         Some(last) if title.is_only_bold => {
             !last.blocks.is_empty() && header::has_separated_count(title)
         }

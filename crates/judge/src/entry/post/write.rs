@@ -41,10 +41,11 @@ pub fn write(entry: &Entry, languages: &Languages, site: Option<Site>) -> Result
 
     let explanation = prose(entry.settings.explanation.as_deref().unwrap_or_default().trim());
     let posts = forms.into_iter().flat_map(|(encoding, code)| {
-        let (header, labels) = (header(entry, &language, &bytes, encoding), labels(entry, symbols));
+        let header = header(entry, &language, &bytes, encoding);
+        let labels = labels(entry, symbols);
         // An explanation that reads as a second answer is set as code.
         [explanation.clone(), fenced(&explanation)].map(|explanation| {
-            let parts = [&header, &code, &link, &labels, &explanation].map(|it| it.trim_end());
+            let parts = [&header, &code, &link, &labels, &explanation].map(|part| part.trim_end());
             Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join("\n\n") + "\n"
         })
     });
@@ -73,7 +74,7 @@ fn link(entry: &Entry, languages: &Languages, site: Site) -> Result<String> {
     let name = site.names(language).first().with_context(|| {
         format!("caddie knows no name for {} on {}", language.title, site.title())
     })?;
-    let settings = entry.with_harness().map_or(entry.settings.clone(), |it| it.settings);
+    let settings = entry.with_harness().map_or(entry.settings.clone(), |whole| whole.settings);
     let link = Link {
         site,
         language: name.clone(),
@@ -88,12 +89,12 @@ fn link(entry: &Entry, languages: &Languages, site: Site) -> Result<String> {
 
 /// A fenced block, or HTML where a character must be an entity to survive being copied.
 fn block(code: &str) -> String {
-    let is_plain = |it: char| it == '\n' || Unit::Char(it).visible() == it.to_string();
+    let is_plain = |c: char| c == '\n' || Unit::Char(c).visible() == c.to_string();
     if code.chars().all(is_plain) {
         return fenced(code);
     }
     // HTML has no way to write a NUL, and browsers show other characters for the C1 controls.
-    let code = code.replace(|it| matches!(it, '\0' | '\u{80}'..='\u{9f}'), "");
+    let code = code.replace(|c| matches!(c, '\0' | '\u{80}'..='\u{9f}'), "");
     let written = |(offset, character): (usize, char)| {
         let is_outer_newline = character == '\n' && (offset == 0 || offset + 1 == code.len());
         match is_plain(character) && !"<>&".contains(character) && !is_outer_newline {

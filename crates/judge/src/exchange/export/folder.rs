@@ -16,7 +16,8 @@ pub fn package(folder: &Folder, seed: u64) -> Result<Package> {
     let refusal = || format!("{} cannot be exported", folder.spec().name);
     let cases = solved_cases(folder, seed)?;
     require_standard_input(folder.spec(), &cases).with_context(refusal)?;
-    let (definition, languages) = (folder.definition(), Languages::load()?);
+    let definition = folder.definition();
+    let languages = Languages::load()?;
     let mut package = Package::default();
     package.losses = lost_freedoms(folder.spec());
     let (is_custom, flags) =

@@ -31,8 +31,8 @@ pub fn solved_cases(challenge: &dyn Challenge, seed: u64) -> Result<Vec<Case>> {
     };
     let mut cases: Vec<_> = (0..suite.len()).into_par_iter().map(solve).collect::<Result<_>>()?;
     let mut seen = HashSet::new();
-    cases.retain(|it| {
-        seen.insert((it.input.clone(), it.arguments.clone(), it.checker_flags.clone()))
+    cases.retain(|case| {
+        seen.insert((case.input.clone(), case.arguments.clone(), case.checker_flags.clone()))
     });
     if let [.., last] = &mut cases[..] {
         last.hidden |= seen.len() <= suite.example_count();

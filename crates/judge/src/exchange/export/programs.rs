@@ -68,7 +68,7 @@ pub fn add_accepted(
             // A submission is one file, or else a folder of its own.
             let is_alone = source.path.is_file() && source.files().len() == 1;
             let folder = if is_alone { folder.into() } else { folder.join("reference") };
-            let name = language(source, languages).and_then(|it| file_name(source, it));
+            let name = language(source, languages).and_then(|language| file_name(source, language));
             return add_files(package, &folder, source, name.as_deref());
         }
         Some(source) => package.losses.push(format!("{} needs flags or arguments", source.title())),
@@ -113,14 +113,14 @@ fn language<'a>(source: &Source, languages: &'a Languages) -> Option<&'a Languag
     source
         .language
         .as_ref()
-        .map_or_else(|| languages.detect(&source.path, &text), |it| languages.named(it))
+        .map_or_else(|| languages.detect(&source.path, &text), |name| languages.named(name))
         .ok()
 }
 
 /// A name that the format allows, with an extension from which a judge can tell the language.
 fn file_name(source: &Source, language: &Language) -> Option<String> {
     let stem = source.path.file_stem().and_then(OsStr::to_str);
-    let stem = stem.filter(|it| regex::regex!("^[a-zA-Z0-9][a-zA-Z0-9_-]*$").is_match(it));
+    let stem = stem.filter(|stem| regex::regex!("^[a-zA-Z0-9][a-zA-Z0-9_-]*$").is_match(stem));
     Some(format!("{}.{}", stem.unwrap_or("main"), language.extensions.first()?))
 }
 
@@ -138,7 +138,7 @@ impl Scripts {
         let name = file_name(source, language)?;
         let quoted = |word: &str| shlex::try_quote(word).ok().map(String::from);
         let all_quoted =
-            |words: &[String]| words.iter().map(|it| quoted(it)).collect::<Option<Vec<_>>>();
+            |words: &[String]| words.iter().map(|word| quoted(word)).collect::<Option<Vec<_>>>();
         let word = |word: &String| match word.as_str() {
             "{exe}" => quoted(language.commands.first()?),
             "{flags}" => Some(all_quoted(&source.flags)?.join(" ")),

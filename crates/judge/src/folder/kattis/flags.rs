@@ -12,7 +12,7 @@ pub fn default_validator(flags: &[String]) -> Result<Comparison> {
     while let Some(flag) = flags.next() {
         let mut bound = || {
             let number = flags.next().and_then(|word| word.parse().ok());
-            let number = number.filter(|it: &f64| it.is_finite() && *it >= 0.0);
+            let number = number.filter(|number: &f64| number.is_finite() && *number >= 0.0);
             number.with_context(|| format!("the flag {flag} needs a number after it"))
         };
         let old = rules.tolerance.unwrap_or_default();
@@ -26,7 +26,8 @@ pub fn default_validator(flags: &[String]) -> Result<Comparison> {
                 rules.tolerance = Some(Tolerance { relative: bound()?, ..old });
             }
             "float_tolerance" => {
-                rules.tolerance = Some(bound().map(|it| Tolerance { absolute: it, relative: it })?);
+                rules.tolerance =
+                    Some(bound().map(|error| Tolerance { absolute: error, relative: error })?);
             }
             _ => bail!("the default output validator has no flag '{}'", text::escape(flag)),
         }

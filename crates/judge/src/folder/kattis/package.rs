@@ -34,7 +34,8 @@ pub fn read(folder: &Path, definition: &mut Definition) -> Result<()> {
         "{}: caddie cannot add a package's own code to a submission",
         files::name(&folder.join("include"))
     );
-    let (limits, spec) = (problem.limits.clone().unwrap_or_default(), &mut definition.spec);
+    let limits = problem.limits.clone().unwrap_or_default();
+    let spec = &mut definition.spec;
     let time = limits.time_limit.map_or_else(|| time_limit(folder), |time| Ok(Some(time)))?;
     spec.time = time.map_or(spec.time, Seconds::duration);
     spec.memory_mib = limits.memory.map_or(MEMORY_MIB, |mib| mib.get().into());
@@ -54,7 +55,9 @@ pub fn read(folder: &Path, definition: &mut Definition) -> Result<()> {
     }
 
     let data = folder.join("data");
-    for group in ["sample", "secret"].map(|name| data.join(name)).iter().filter(|it| is_there(it)) {
+    for group in
+        ["sample", "secret"].map(|name| data.join(name)).iter().filter(|group| is_there(group))
+    {
         for (mut case, mut files) in stored::find(group)? {
             case.checker_flags.clone_from(&definition.shared_flags);
             files.extend(configure(&mut case, &files[0], &data, &problem, is_default)?);
@@ -67,10 +70,12 @@ pub fn read(folder: &Path, definition: &mut Definition) -> Result<()> {
     let folders = ["statement", "problem_statement"].map(|name| folder.join(name));
     let statement = folders
         .iter()
-        .flat_map(|it| names.iter().map(|name| it.join(name)))
-        .find(|it| it.is_file());
-    definition.rules =
-        statement.map(|it| read_prose(&it)).transpose()?.map(|it| problem.with_constants(&it));
+        .flat_map(|folder| names.iter().map(|name| folder.join(name)))
+        .find(|path| path.is_file());
+    definition.rules = statement
+        .map(|path| read_prose(&path))
+        .transpose()?
+        .map(|text| problem.with_constants(&text));
     Ok(())
 }
 
@@ -89,12 +94,12 @@ fn configure(
         "{}: caddie cannot give a submission files to read",
         files::name(&given)
     );
-    let groups = input.ancestors().skip(1).take_while(|it| it.starts_with(data));
+    let groups = input.ancestors().skip(1).take_while(|group| group.starts_with(data));
     let groups =
         groups.flat_map(|group| ["test_group.yaml", "testdata.yaml"].map(|name| group.join(name)));
     let own = (!problem.is_legacy()).then(|| input.with_extension("yaml"));
     let (mut has_flags, mut has_arguments) = (false, false);
-    let paths = Vec::from_iter(own.into_iter().chain(groups).filter(|it| is_there(it)));
+    let paths = Vec::from_iter(own.into_iter().chain(groups).filter(|path| is_there(path)));
     for path in &paths {
         let group: Group = problem.read_yaml(path)?;
         if let Some(flags) = group.output_validator_args.filter(|_| !has_flags) {
@@ -116,9 +121,10 @@ fn configure(
 fn validators(folder: &Path, problem: &ProblemYaml) -> Result<Vec<PathBuf>> {
     let listed = |folder: &Path| {
         let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-        let entries = entries.filter(|it| !it.file_name().as_encoded_bytes().starts_with(b"."));
+        let entries =
+            entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
         let mut paths: Vec<_> =
-            entries.map(|it| it.path()).filter(|it| !source::is_header(it)).collect();
+            entries.map(|entry| entry.path()).filter(|path| !source::is_header(path)).collect();
         paths.sort();
         paths
     };

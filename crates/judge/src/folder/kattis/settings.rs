@@ -75,7 +75,7 @@ impl ProblemYaml {
 
     /// Whether it says `validation: custom`, as only the legacy format does.
     pub fn asks_for_validator(&self) -> bool {
-        self.validation.as_deref().is_some_and(|it| it.trim() == "custom")
+        self.validation.as_deref().is_some_and(|kind| kind.trim() == "custom")
     }
 
     /// An error for a problem that would be judged wrongly.
@@ -103,7 +103,7 @@ impl ProblemYaml {
     /// The text with the problem's constants in place of `{{name}}` and `{{name.variant}}`.
     pub fn with_constants(&self, text: &str) -> String {
         let value = |found: &Captures| {
-            let variant = found.get(2).map_or("value", |it| it.as_str());
+            let variant = found.get(2).map_or("value", |variant| variant.as_str());
             match self.constants.as_ref()?.get(&found[1])? {
                 Constant::Plain(value) => (variant == "value").then(|| value.text()),
                 Constant::Variants(values) => values.get(variant).map(Scalar::text),

@@ -167,7 +167,8 @@ pub fn when(conditions: &[(u8, SeccompCmpOp, u64)]) -> Result<SeccompRule> {
 
 /// A filter that refuses each call if one of its rules holds, or if it has none.
 pub fn refusing(calls: BTreeMap<c_long, Vec<SeccompRule>>) -> Result<BpfProgram> {
-    let (refuse, architecture) = (SeccompAction::Errno(EPERM as u32), std::env::consts::ARCH);
+    let refuse = SeccompAction::Errno(EPERM as u32);
+    let architecture = std::env::consts::ARCH;
     let filter = SeccompFilter::new(calls, SeccompAction::Allow, refuse, architecture.try_into()?)?;
     Ok(filter.try_into()?)
 }

@@ -68,7 +68,11 @@ pub fn shortcoming() -> Option<&'static str> {
 fn has_landlock(version: ABI) -> bool {
     let ruleset = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
     let ruleset = ruleset.handle_access(AccessFs::from_all(version));
-    ruleset.and_then(|it| if version == NEWEST { it.scope(Scope::Signal) } else { Ok(it) }).is_ok()
+    ruleset
+        .and_then(
+            |ruleset| if version == NEWEST { ruleset.scope(Scope::Signal) } else { Ok(ruleset) },
+        )
+        .is_ok()
 }
 
 /// Gives `confinement` a new Landlock ruleset.

@@ -29,7 +29,8 @@ pub struct Meter {
 
 impl Meter {
     pub fn new() -> Self {
-        let (started, zero) = (Instant::now(), Duration::ZERO);
+        let started = Instant::now();
+        let zero = Duration::ZERO;
         Self {
             started,
             checked: started,

@@ -56,7 +56,9 @@ pub fn supervise() -> Result<()> {
 
 impl Supervisor {
     fn serve_batch(&mut self, batch: &[Request]) -> Result<Vec<Outcome>> {
-        let (start, mut bytes, mut outcomes) = (Instant::now(), 0, Vec::new());
+        let start = Instant::now();
+        let mut bytes = 0;
+        let mut outcomes = Vec::new();
         for request in batch {
             let outcome = self.serve(request)?;
             bytes += outcome.stdout.len() + outcome.stderr.len();

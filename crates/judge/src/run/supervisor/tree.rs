@@ -114,9 +114,11 @@ impl Usage {
     /// What the living descendants of this process use. It is nothing where there is no /proc.
     pub fn now() -> Self {
         let (mut usage, mut ticks, mut highest_peak) = (Self::default(), 0, 0);
-        let (mut unvisited, mut visited) = (children_of(getpid()), Vec::new());
+        let mut unvisited = children_of(getpid());
+        let mut visited = Vec::new();
         while let Some(pid) = unvisited.pop().filter(|_| usage.processes <= PROCESS_LIMIT) {
-            let (threads, children) = (threads_of(pid), children_of(pid));
+            let threads = threads_of(pid);
+            let children = children_of(pid);
             // Own and waited-for children's time, in user and kernel mode.
             let times = stat_fields(&folder_of(pid));
             ticks += times

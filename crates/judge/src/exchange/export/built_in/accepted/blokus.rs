@@ -26,7 +26,7 @@ fn moves(free: &[Cell]) -> BTreeSet<Move> {
     // The free cells at these steps from any cell of the shape.
     let around = |shape: &[Cell], steps: &[Cell]| {
         let cells = shape.iter().flat_map(|a| steps.iter().map(move |b| (a.0 + b.0, a.1 + b.1)));
-        let indices = cells.filter_map(|cell| free.iter().position(|&it| it == cell));
+        let indices = cells.filter_map(|cell| free.iter().position(|&other| other == cell));
         indices.fold(0u64, |bits, index| bits | 1 << index)
     };
     let mut moves = BTreeSet::new();
@@ -53,11 +53,11 @@ fn moves(free: &[Cell]) -> BTreeSet<Move> {
 /// The most cells that can be covered from this position on.
 fn most(legal: &[Move], covered: u64, corners: u64, seen: &mut HashSet<u64>) -> u32 {
     let mut best = covered.count_ones();
-    for played in legal.iter().filter(|it| it.cells & corners != 0) {
+    for played in legal.iter().filter(|option| option.cells & corners != 0) {
         if seen.insert(covered | played.cells) {
             let taken = played.cells | played.beside;
             let mut rest = legal.to_vec();
-            rest.retain(|it| it.piece != played.piece && it.cells & taken == 0);
+            rest.retain(|option| option.piece != played.piece && option.cells & taken == 0);
             best = best.max(most(&rest, covered | played.cells, corners | played.corners, seen));
         }
     }
