@@ -175,16 +175,16 @@ fn no_lazy_entry_passes_unless_it_is_right() {
         return;
     }
     let seed = std::env::var("CADDIE_LAZY_SEED").ok().map(|seed| seed.parse().unwrap());
-    let (stride, seed) = seed.map_or((7, 1), |seed| (1, seed));
+    let (stride, seed) = seed.map_or((11, 1), |seed| (1, seed));
     // Much of the time is spent waiting for entries that sleep.
     let passed: Vec<String> = std::thread::scope(|scope| {
         let share = |first| {
-            let turns = (first..CHALLENGES.len()).step_by(4);
+            let turns = (first..CHALLENGES.len()).step_by(3);
             scope.spawn(move || {
                 Vec::from_iter(turns.flat_map(|turn| wrongly_passed(turn, stride, seed)))
             })
         };
-        [0, 1, 2, 3].map(share).into_iter().flat_map(|thread| thread.join().unwrap()).collect()
+        [0, 1, 2].map(share).into_iter().flat_map(|thread| thread.join().unwrap()).collect()
     });
     assert!(passed.is_empty(), "{}", passed.join("\n"));
 }

@@ -150,8 +150,7 @@ pub fn attempt(
     }
     if attempt.is_passed() {
         let is_skipped = |case: &Case| run.is_skipped(case);
-        let own = || (0..plan.own.len()).map(|index| plan.own.case(index));
-        let passed = || own().filter_ok(|case| !is_skipped(case));
+        let passed = || plan.own_cases().filter_ok(|case| !is_skipped(case));
         if let Some(why) = evidence::doubt(&setup, convention, passed)? {
             let reason = format!("it passes only in a convention that shows nothing: {why}");
             let case = plan.trial(0, false)?.calls.remove(0);

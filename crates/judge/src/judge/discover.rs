@@ -28,7 +28,9 @@ pub struct Discovery {
     pub channels: Vec<Channel>,
     /// A run that used all its time before it read its standard input, whatever that held.
     pub hang: Option<Outcome>,
-    /// Whether it prints the same with its input as without.
+    /// Whether it ends without a look at its standard input, and whether it also prints the same
+    /// with an argument as without.
+    pub ignores_stdin: bool,
     pub ignores_input: bool,
 }
 
@@ -86,6 +88,7 @@ pub fn channels(
             run = executor.probe(&on_stdin, example, None)?;
             found.hang = is_stuck(&run).then(|| run.clone());
         }
+        found.ignores_stdin = !run.read_stdin && !matches!(run.ending, Ending::Over(_));
         is_program |= run.read_stdin || !run.stdout.is_empty();
         if is_program && (wants_function || channels.is_empty()) {
             let reason = "the source reads input or prints when it is loaded, so it is a program, not a function";

@@ -9,12 +9,27 @@ use serde_json::Value;
 
 use super::answer;
 use super::convention::{Convention, Style};
+use super::plan::Plan;
 use super::setup::Setup;
 use super::style::{Given, Layout, Meaning, Notation, Outlet, Reading, ValueForm, arguments};
 use crate::challenge::Case;
 
 /// How a program that does nothing ends, and how runtimes end after an error or a signal.
 const IDLE_EXIT_CODES: [u8; 7] = [0, 1, 2, 101, 134, 139, 255];
+
+/// The first of these conventions in which passing would show something.
+pub fn first_sound(
+    setup: &Setup,
+    conventions: impl IntoIterator<Item = Convention>,
+    plan: &Plan,
+) -> Result<Option<Convention>> {
+    for convention in conventions {
+        if doubt(setup, &convention, || plan.own_cases())?.is_none() {
+            return Ok(Some(convention));
+        }
+    }
+    Ok(None)
+}
 
 /// Why passing `cases` in this convention shows nothing of the entry, if that is so.
 pub fn doubt<C: Iterator<Item = Result<Case>>>(

@@ -110,6 +110,10 @@ impl<'a> Plan<'a> {
         (0..self.len()).map(|position| self.suite.case(self.index(position)))
     }
 
+    pub fn own_cases(&self) -> impl Iterator<Item = Result<Case>> {
+        (0..self.own.len()).map(|index| self.own.case(index))
+    }
+
     fn index(&self, position: usize) -> usize {
         position * self.shard.count + self.shard.number - 1
     }

@@ -16,7 +16,7 @@ use crate::judge::outlet::Invoked;
 use crate::judge::plan::Plan;
 use crate::judge::setup::Setup;
 use crate::judge::style::{self, Given, Outlet, Sample};
-use crate::judge::{answer, endless, outlet};
+use crate::judge::{answer, endless, evidence, outlet};
 use crate::run::{Ending, Outcome, Reply};
 
 /// How many ways of passing the input are run on every sample.
@@ -65,7 +65,7 @@ pub fn likeliest(
     let reads_stdin = groups.iter().any(|group| {
         *group.channel() == Channel::Stdin && group.runs.iter().any(|(_, run)| run.read_stdin)
     });
-    let mut best: Option<(Fit, Convention, &Group)> = None;
+    let mut ranked = Vec::new();
     for group in &groups {
         for convention in &group.conventions {
             let mut convention = convention.clone();
@@ -74,17 +74,18 @@ pub fn likeliest(
                 _ if reads_stdin && *group.channel() == Channel::Argv => Fit::None,
                 other => other,
             };
-            let is_doubted = doubted.iter().any(|attempt| attempt.convention == convention);
-            if !is_doubted && best.as_ref().is_none_or(|(best, ..)| fit > *best) {
-                best = Some((fit, convention, group));
+            if doubted.iter().all(|attempt| attempt.convention != convention) {
+                ranked.push((fit, convention, group));
             }
         }
     }
-    match best {
-        Some((Fit::Hangs, convention, group)) => {
-            Ok(Attempt::hung(&setup, &convention, &samples[0].case, &group.runs[0].1))
-        }
-        Some((_, convention, _)) => attempt(executors, &convention, plan),
+    ranked.sort_by_key(|(fit, ..)| Reverse(*fit));
+    if let Some((Fit::Hangs, convention, group)) = ranked.first() {
+        return Ok(Attempt::hung(&setup, convention, &samples[0].case, &group.runs[0].1));
+    }
+    let mut conventions = ranked.into_iter().map(|(_, convention, _)| convention);
+    match evidence::first_sound(&setup, conventions.clone(), plan)?.or(conventions.next()) {
+        Some(convention) => attempt(executors, &convention, plan),
         None => doubted.pop().context("no convention could be tried"),
     }
 }

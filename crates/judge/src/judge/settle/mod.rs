@@ -18,13 +18,13 @@ use itertools::iproduct;
 
 pub use group::no_convention;
 
-use super::answer;
 use super::attempt::{Attempt, attempt};
 use super::convention::Channel;
 use super::discover::{Discovery, GLANCE};
 use super::executor::Executor;
 use super::plan::Plan;
 use super::style::{Joins, Sample};
+use super::{answer, evidence};
 use crate::challenge::verdict::Verdict;
 use group::{Group, Round, groups};
 use likeliest::likeliest;
@@ -54,6 +54,15 @@ pub fn best_attempt(
         && only.style.as_ref().is_some_and(|style| !style.reading.is_decision())
     {
         return attempt(executors, only, plan)?.decided();
+    }
+    if discovery.ignores_stdin {
+        // However the input is written there, the run is the same.
+        let mut count = 0..;
+        groups.retain(|group| {
+            *group.channel() != Channel::Stdin
+                || group.conventions[0].is_endless()
+                || count.next() == Some(0)
+        });
     }
     let calls = iproduct!(&groups, &samples);
     executors[0].expect(calls.map(|(group, sample)| (&group.conventions[0], &sample.case)));
@@ -123,7 +132,10 @@ impl Search<'_, '_> {
             );
             let survivors = group.survivors(&mut self.executors[0], &self.samples, round)?;
             let is_new = |new: &_| self.failed.iter().all(|old| old.convention != *new);
-            let Some(convention) = survivors.into_iter().find(is_new) else { return Ok(None) };
+            let fresh = survivors.into_iter().filter(is_new);
+            let Some(convention) = evidence::first_sound(&setup, fresh, self.plan)? else {
+                return Ok(None);
+            };
             let attempt = attempt(self.executors, &convention, self.plan)?;
             if attempt.is_passed() {
                 return Ok(Some(attempt));
