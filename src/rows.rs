@@ -71,8 +71,9 @@ fn cases(file: &SavedText) -> Result<Vec<Case>> {
 /// takes longer to start than most searches take.
 fn plain_rows(file: &SavedText, needs_no_outputs: bool) -> Option<Vec<Case>> {
     let lines = (1..).zip(file.text().ok()?.lines()).filter(|(_, text)| !text.trim().is_empty());
-    let integer =
-        |word: &str| word.parse::<i64>().ok().filter(|it| it.to_string() == word).map(Value::from);
+    let integer = |word: &str| {
+        word.parse::<i64>().ok().filter(|number| number.to_string() == word).map(Value::from)
+    };
     let case = |(line, text): (usize, &str)| {
         let (inputs, answer) = match text.split_once("->") {
             // `1,000` may be one number.
@@ -91,14 +92,14 @@ impl Rows {
             Value::String(name) if has_symbols && integer(argument).is_none() => {
                 let number = number_of(
                     &mut self.symbols,
-                    |it| it.0 == *name,
+                    |symbol| symbol.0 == *name,
                     (name.clone(), Symbol::default()),
                 );
                 self.symbols[number].1.places.push((self.rows.len(), place));
                 Ok(0)
             }
             Value::String(text) if !has_symbols && text.chars().count() == 1 => {
-                Ok(text.chars().map(|it| i64::from(u32::from(it))).sum())
+                Ok(text.chars().map(|character| i64::from(u32::from(character))).sum())
             }
             _ => integer(argument).with_context(|| {
                 format!(
@@ -119,7 +120,7 @@ impl Rows {
             _ if is_any(&label) => (Allowed::any(), None),
             Goal::Classes => (
                 Allowed::any(),
-                Some(number_of(&mut self.classes, |it| *it == label, label.clone())),
+                Some(number_of(&mut self.classes, |class| *class == label, label.clone())),
             ),
             Goal::Truthy => {
                 let value = integer(&case.answer);

@@ -111,7 +111,7 @@ fn a_parameter_never_takes_a_part_of_its_argument() {
     let (wrapped, rounded) = (&["18446744073709551617 -> 1"], &["9007199254740993 -> 9007199254740992"]);
     check(&[
         (STRICT, length, "rust", "|n:usize|n", REFUSED),
-        (STRICT, head, "cpp", "int f(int n){return n;}", REFUSED),
+        (STRICT, head, "cpp", "int f(int n){return n;}", "a list cannot be passed as int n"),
         (STRICT, initial, "c", "char f(char c){return c;}", REFUSED),
         (STRICT, initial, "cpp", "char f(char c){return c;}", REFUSED),
         (STRICT, initial, "rust", "|c:char|c", REFUSED),

@@ -107,7 +107,7 @@ fn simpler(value: Value) -> Box<dyn Iterator<Item = Value>> {
             )
         }
         Value::Number(number) => {
-            let whole = number.as_i64().or(number.as_f64().map(|it| it as i64)).unwrap_or(0);
+            let whole = number.as_i64().or(number.as_f64().map(|float| float as i64)).unwrap_or(0);
             Box::new(lower(whole).chain([whole]).map(Value::from))
         }
         Value::Bool(_) | Value::Null => Box::new(iter::empty()),
@@ -132,7 +132,7 @@ fn lower(number: i64) -> impl Iterator<Item = i64> {
 /// The text with an early number that is among `counts` lowered by `fewer`, and then as it is.
 fn with_counts(text: Vec<u8>, counts: Vec<usize>, fewer: usize) -> Vec<Vec<u8>> {
     let counted = numbers(&text).take(PLACES).filter_map(|(place, number)| {
-        let count = usize::try_from(number).ok().filter(|it| counts.contains(it))?;
+        let count = usize::try_from(number).ok().filter(|count| counts.contains(count))?;
         Some(replaced(&text, &place, count.checked_sub(fewer)?.to_string().as_bytes()))
     });
     counted.take(2).chain(once(text.clone())).collect()
@@ -187,7 +187,7 @@ mod tests {
             ("2 4\n#..#\n.##.\n", "2 3\n#.#\n.#.\n"),
             ("100 x\n", "50 x\n"),
         ] {
-            assert!(of_text(input.as_bytes()).any(|it| it == cut.as_bytes()), "{input:?}");
+            assert!(of_text(input.as_bytes()).any(|made| made == cut.as_bytes()), "{input:?}");
         }
     }
 

@@ -8,15 +8,15 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng as Random;
 
+use super::domain::{Domain, length};
 use super::json;
 use super::lines::lines;
-use super::shape::{Shape, length};
 
 /// How many inputs are made up for each one that is wanted, at most.
 const TRIES: usize = 50;
 
 #[derive(Clone, Copy)]
-enum Notation {
+enum InputFormat {
     /// A JSON argument on each line.
     Json,
     /// Lines of whole numbers, or of any text. All the lines are one argument.
@@ -25,42 +25,48 @@ enum Notation {
 }
 
 pub struct Inputs {
-    notation: Notation,
+    format: InputFormat,
     stored: Vec<Vec<Value>>,
     /// One for each argument.
-    shapes: Vec<Shape>,
+    domains: Vec<Domain>,
     /// Pairs of arguments, and how their sizes compared in the stored cases.
     relations: Vec<(usize, usize, Vec<Option<Ordering>>)>,
 }
 
 impl Inputs {
     pub fn like(stored: &[&[u8]], are_json: bool) -> Self {
-        let are_numbers = stored.iter().all(|it| Notation::Numbers.read(it).is_some());
-        let notation = if are_json {
-            Notation::Json
+        let are_numbers = stored.iter().all(|input| InputFormat::Numbers.read(input).is_some());
+        let format = if are_json {
+            InputFormat::Json
         } else if are_numbers {
-            Notation::Numbers
+            InputFormat::Numbers
         } else {
-            Notation::Text
+            InputFormat::Text
         };
-        let mut stored = stored.iter().filter_map(|it| notation.read(it)).collect_vec();
+        let mut stored = stored.iter().filter_map(|input| format.read(input)).collect_vec();
         let count = stored.first().map_or(0, Vec::len);
-        stored.retain(|it| it.len() == count);
-        let shapes = (0..count)
-            .map(|at| Shape::of(&stored.iter().map(|it| it[at].clone()).collect_vec()))
+        stored.retain(|arguments| arguments.len() == count);
+        let domains = (0..count)
+            .map(|at| {
+                Domain::of(&stored.iter().map(|arguments| arguments[at].clone()).collect_vec())
+            })
             .collect();
         let relation = |[a, b]: [usize; 2]| {
-            (a, b, stored.iter().map(|it| compare(it, a, b)).unique().collect())
+            (a, b, stored.iter().map(|arguments| compare(arguments, a, b)).unique().collect())
         };
         let relations = (0..count).array_combinations().map(relation).collect();
-        Self { notation, stored, shapes, relations }
+        Self { format, stored, domains, relations }
     }
 
     /// Whether an input has all that the stored ones have in common.
     pub fn fits(&self, input: &[u8]) -> bool {
-        self.notation.read(input).is_some_and(|arguments| {
-            arguments.len() == self.shapes.len()
-                && self.shapes.iter().zip(&arguments).all(|(shape, it)| shape.fits(it))
+        self.format.read(input).is_some_and(|arguments| {
+            arguments.len() == self.domains.len()
+                && self
+                    .domains
+                    .iter()
+                    .zip(&arguments)
+                    .all(|(domain, argument)| domain.fits(argument))
                 && self
                     .relations
                     .iter()
@@ -73,19 +79,21 @@ impl Inputs {
         let mut random = Random::seed_from_u64(seed);
         let make = |_| {
             let Some(mut arguments) =
-                self.stored.choose(&mut random).filter(|it| !it.is_empty()).cloned()
+                self.stored.choose(&mut random).filter(|arguments| !arguments.is_empty()).cloned()
             else {
                 return Vec::new();
             };
             if random.random() {
-                arguments = self.shapes.iter().map(|shape| shape.generate(&mut random)).collect();
+                arguments =
+                    self.domains.iter().map(|domain| domain.generate(&mut random)).collect();
             } else {
                 let at = random.random_range(0..arguments.len());
-                arguments[at] = self.shapes[at].mutate(&arguments[at], &mut random);
+                arguments[at] = self.domains[at].mutate(&arguments[at], &mut random);
             }
-            self.notation.write(&arguments)
+            self.format.write(&arguments)
         };
-        let known = self.stored.iter().map(|it| self.notation.write(it)).unique().collect_vec();
+        let known =
+            self.stored.iter().map(|arguments| self.format.write(arguments)).unique().collect_vec();
         let new = (0..count * TRIES).map(make).filter(|input| self.fits(input));
         known.iter().cloned().chain(new).unique().skip(known.len()).take(count).collect()
     }
@@ -93,14 +101,14 @@ impl Inputs {
 
 /// How two arguments compare, with a list or a string standing for its length.
 fn compare(arguments: &[Value], a: usize, b: usize) -> Option<Ordering> {
-    let size = |it: &Value| it.as_f64().or(length(it).map(|length| length as f64));
+    let size = |value: &Value| value.as_f64().or(length(value).map(|length| length as f64));
     size(&arguments[a])?.partial_cmp(&size(&arguments[b])?)
 }
 
-impl Notation {
+impl InputFormat {
     fn read(self, input: &[u8]) -> Option<Vec<Value>> {
         let number = |word: &str| {
-            word.parse::<i64>().ok().filter(|it| it.to_string() == word).map(Value::from)
+            word.parse::<i64>().ok().filter(|number| number.to_string() == word).map(Value::from)
         };
         let line = |line| match self {
             Self::Numbers => str::from_utf8(line).ok()?.split(' ').map(number).collect(),

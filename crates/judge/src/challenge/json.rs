@@ -78,8 +78,8 @@ pub fn check(output: &[u8], answer: &[u8], tolerance: Option<Tolerance>) -> Opti
 pub fn mismatch(given: &Value, wanted: &Value, tolerance: Option<Tolerance>) -> Option<String> {
     let (path, given, wanted) = difference(given, wanted, tolerance)?;
     let place = if path.is_empty() { path } else { format!("at {path}: ") };
-    let [a, b] = [given, wanted].map(|it| it.to_string().into_bytes());
-    let excess = tolerance.map(|it| it.excess(&a, &b)).unwrap_or_default();
+    let [a, b] = [given, wanted].map(|value| value.to_string().into_bytes());
+    let excess = tolerance.map(|bound| bound.excess(&a, &b)).unwrap_or_default();
     let same = first_difference(&a, &b);
     if same < QUOTED * 3 / 4 || !excess.is_empty() {
         return Some(format!(
@@ -100,7 +100,7 @@ pub fn mismatch(given: &Value, wanted: &Value, tolerance: Option<Tolerance>) -> 
         _ => format!("character {}", same + 1),
     };
     let start = first_difference(&a, &a[..same - CONTEXT]);
-    let [found, expected] = [&a, &b].map(|it| shortened(&it[start..], QUOTED));
+    let [found, expected] = [&a, &b].map(|text| shortened(&text[start..], QUOTED));
     Some(format!("{place}{what}: expected …{expected}, found …{found}"))
 }
 
@@ -146,7 +146,7 @@ mod tests {
     use super::*;
 
     fn reason(output: &str, answer: &str) -> Option<String> {
-        check(output.as_bytes(), answer.as_bytes(), None).map(|it| it.reason)
+        check(output.as_bytes(), answer.as_bytes(), None).map(|rejection| rejection.reason)
     }
 
     #[test]

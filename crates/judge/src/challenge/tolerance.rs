@@ -55,5 +55,5 @@ impl fmt::Display for Short {
 }
 
 fn number(text: &[u8]) -> Option<f64> {
-    str::from_utf8(text).ok()?.parse().ok().filter(|it: &f64| it.is_finite())
+    str::from_utf8(text).ok()?.parse().ok().filter(|number: &f64| number.is_finite())
 }

@@ -72,7 +72,7 @@ pub fn take(setup: &Setup, style: &Style, case: &Case, outcome: &Outcome) -> Res
     match (style.reading.outlet, invoked.returned()) {
         (Outlet::InPlace(place), _) => {
             let unchanged =
-                || style.passing.values(spec, case).into_iter().map(|it| it.0).collect();
+                || style.passing.values(spec, case).into_iter().map(|pair| pair.0).collect();
             let argument = invoked.arguments.unwrap_or_else(unchanged).into_iter().nth(place);
             argument
                 .map(with_exact_doubles)

@@ -27,15 +27,18 @@ impl Convention {
                 input.pop_if(|last| !self.keeps_newline && *last == b'\n');
                 return input;
             }
-            Some(it) if !self.is_function() => {
-                it.passing.texts(spec, case, &setup.language.literals)
+            Some(style) if !self.is_function() => {
+                style.passing.texts(spec, case, &setup.language.literals)
             }
-            Some(it) if it.passing.changes_nothing() && spec.has_json_values() => {
+            Some(style) if style.passing.changes_nothing() && spec.has_json_values() => {
                 return case.input.clone();
             }
-            Some(it) => {
-                it.passing.values(spec, case).iter().map(|(value, _)| value.to_string()).collect()
-            }
+            Some(style) => style
+                .passing
+                .values(spec, case)
+                .iter()
+                .map(|(value, _)| value.to_string())
+                .collect(),
         };
         let newline = if self.keeps_newline && !lines.is_empty() { "\n" } else { "" };
         (lines.join("\n") + newline).into()
@@ -44,13 +47,15 @@ impl Convention {
     /// A program's command-line arguments.
     fn arguments(&self, setup: &Setup, case: &Case) -> Vec<Vec<u8>> {
         match (&self.channel, &self.style) {
-            (Channel::Arguments, _) => {
-                case.arguments.iter().map(|it| self.alphabet.encode(it.clone())).collect()
-            }
+            (Channel::Arguments, _) => case
+                .arguments
+                .iter()
+                .map(|argument| self.alphabet.encode(argument.clone()))
+                .collect(),
             (Channel::Argv, None) => vec![self.present(setup, case)],
-            (Channel::Argv, Some(it)) => {
+            (Channel::Argv, Some(style)) => {
                 let texts =
-                    it.passing.texts(setup.challenge.spec(), case, &setup.language.literals);
+                    style.passing.texts(setup.challenge.spec(), case, &setup.language.literals);
                 texts.into_iter().map_into().collect()
             }
             (Channel::Stdin, _) if setup.challenge.spec().has_own_arguments => {
@@ -84,10 +89,10 @@ impl Convention {
         let (spec, input) = (setup.challenge.spec(), || self.present(setup, case));
         let ask = |verb, payload| program.ask(verb, payload, Vec::new(), limits);
         let request = match (&self.channel, &self.style, mode) {
-            (Channel::Function(_), Some(it), _) => {
-                let [is_curried, are_big] = it.passing.flags();
-                let items = items_to_draw(&spec.kind, &it.reading.meaning, case);
-                let [curried, list] = [is_curried, it.reading.wants_list()].map(u8::from);
+            (Channel::Function(_), Some(style), _) => {
+                let [is_curried, are_big] = style.passing.flags();
+                let items = items_to_draw(&spec.kind, &style.reading.meaning, case);
+                let [curried, list] = [is_curried, style.reading.wants_list()].map(u8::from);
                 let head = format!("{curried} {items} {list}{}\n", if are_big { " 1" } else { "" });
                 ask(Verb::Invoke, [head.into(), input()].concat())
             }
@@ -112,7 +117,7 @@ impl Convention {
 
     /// The types of the call on a case, if a template makes it.
     pub fn signature(&self, setup: &Setup, program: &Program, case: &Case) -> Option<Signature> {
-        let (Channel::Function(function), Some(shapes)) = (&self.channel, program.shapes()) else {
+        let (Channel::Function(function), Some(types)) = (&self.channel, program.types()) else {
             return None;
         };
         let (spec, function) = (setup.challenge.spec(), function.clone());
@@ -127,15 +132,15 @@ impl Convention {
         let arrange =
             |given: &[Value]| passing.arrange(given).into_iter().map(|(value, _)| value).collect();
         let arguments =
-            shapes.arguments(&arguments(spec, case, !passing.depths.is_empty()), arrange);
+            types.arguments(&arguments(spec, case, !passing.depths.is_empty()), arrange);
         let is_curried = passing.layout == Layout::Curried && arguments.len() > 1;
-        Some(Signature { function, arguments, result: shapes.result, is_curried })
+        Some(Signature { function, arguments, result: types.result, is_curried })
     }
 }
 
 /// The whole number that is a sequence's input.
 pub fn index(case: &Case) -> i64 {
-    serde_json::from_slice::<Value>(&case.input).ok().and_then(|it| it.as_i64()).unwrap_or(0)
+    serde_json::from_slice::<Value>(&case.input).ok().and_then(|input| input.as_i64()).unwrap_or(0)
 }
 
 /// Enough items of a lazy result for any right answer, and few enough to end an endless one soon.

@@ -7,7 +7,7 @@ use caddie_lang::table::Language;
 use super::options::OnProgress;
 use crate::challenge::{Challenge, Suite};
 use crate::entry::{Form, Settings};
-use crate::run::{Build, Host, Limits, Program, Seconds, Shapes};
+use crate::run::{Build, Host, Limits, Program, Seconds, SuiteTypes};
 
 /// How many cases types are inferred from. A later case that needs wider ones gets a second build.
 const TYPING_CASES: usize = 1000;
@@ -36,12 +36,12 @@ impl Setup<'_> {
             return Program::build(host, language, source, self.flags());
         }
         Program::build_callable(host, language, source, self.flags(), || {
-            let mut shapes = Shapes::default();
+            let mut types = SuiteTypes::default();
             for index in (0..suite.len().min(TYPING_CASES)).filter(|_| spec.has_json_values()) {
                 let case = suite.case(index)?;
-                shapes.add_json(&case.input, case.expected.as_deref());
+                types.add_json(&case.input, case.expected.as_deref());
             }
-            Ok(shapes)
+            Ok(types)
         })
     }
 

@@ -29,7 +29,7 @@ mod worker;
 mod workspace;
 
 pub use cache::Slot;
-pub use calls::{Shapes, Signature};
+pub use calls::{Signature, SuiteTypes};
 pub use health::check_runner;
 pub use host::Host;
 pub use program::{Build, Program};

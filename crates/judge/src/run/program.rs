@@ -13,7 +13,7 @@ use caddie_lang::files::MIB;
 use caddie_lang::table::Language;
 
 use super::cache::Slot;
-use super::calls::{Callers, NoFunctions, Outline, Shapes, Signature, Translator};
+use super::calls::{Callers, NoFunctions, Outline, Signature, SuiteTypes, Translator};
 use super::host::Host;
 use super::kept_build::compile_once;
 use super::protocol::{Action, Limits, Outcome, Request, Verb};
@@ -48,13 +48,13 @@ impl Program {
         }
     }
 
-    /// Builds an entry that may be a function. `shapes` is asked only if a template will call it.
+    /// Builds an entry that may be a function. `types` is asked only if a template will call it.
     pub fn build_callable(
         host: &Host,
         language: &Language,
         source: &[u8],
         flags: &[String],
-        shapes: impl FnOnce() -> Result<Shapes>,
+        types: impl FnOnce() -> Result<SuiteTypes>,
     ) -> Result<Build> {
         let table = language.call.as_ref().filter(|_| language.runner.is_empty());
         let Some((table, outline)) =
@@ -68,7 +68,7 @@ impl Program {
         {
             return toolchain.ensure_sound().map(|()| Build::Failed(compiler));
         }
-        let callers = Callers::new(toolchain.clone(), table.clone(), outline, shapes()?);
+        let callers = Callers::new(toolchain.clone(), table.clone(), outline, types()?);
         Ok(Self::ready(toolchain, Some(callers.into())))
     }
 
@@ -101,8 +101,8 @@ impl Program {
     }
 
     /// The types that its functions are built for, if a template calls them.
-    pub fn shapes(&self) -> Option<&Shapes> {
-        self.callers.as_ref().map(|callers| &callers.shapes)
+    pub fn types(&self) -> Option<&SuiteTypes> {
+        self.callers.as_ref().map(|callers| &callers.types)
     }
 
     /// Takes note of the calls that may follow, if a template makes them.

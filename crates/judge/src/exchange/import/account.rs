@@ -28,7 +28,7 @@ impl Omission {
 impl Account {
     /// Puts the omissions in the order of the text, and joins neighbours that have one reason.
     pub fn tidy(&mut self) {
-        self.left_out.sort_by_key(|it| *it.lines.start());
+        self.left_out.sort_by_key(|omission| *omission.lines.start());
         self.left_out.dedup_by(|next, kept| {
             let is_same = next.reason == kept.reason && *next.lines.start() <= kept.lines.end() + 2;
             if is_same {

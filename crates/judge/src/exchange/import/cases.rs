@@ -29,7 +29,7 @@ pub fn table(file: &SavedText) -> Result<Vec<Case>> {
         .with_context(|| format!("{}: found no rows such as `82 80 -> 2`", file.name()))?;
     let table = read(file, &page, &chosen, &options, &mut account)?;
     account.tidy();
-    match account.left_out.iter().find(|it| it.reason != TITLE_ROW) {
+    match account.left_out.iter().find(|omission| omission.reason != TITLE_ROW) {
         Some(Omission { lines, reason }) => {
             Err(file.error(*lines.start(), 1, format!("cannot use this line: {reason}")))
         }
@@ -73,12 +73,17 @@ pub fn read(
 fn strays(page: &Page, chosen: &[Group], account: &Account) -> Vec<Omission> {
     let mut is_known = vec![false; page.lines.last().map_or(0, |line| line.number) + 2];
     let cases = chosen.iter().flat_map(|group| &group.cases).map(|case| &case.lines);
-    for number in cases.chain(account.left_out.iter().map(|it| &it.lines)).cloned().flatten() {
-        is_known.get_mut(number).into_iter().for_each(|it| *it = true);
+    for number in
+        cases.chain(account.left_out.iter().map(|omission| &omission.lines)).cloned().flatten()
+    {
+        is_known.get_mut(number).into_iter().for_each(|known| *known = true);
     }
-    let section =
-        chosen.iter().map(|group| group.section).max().filter(|&it| it >= Section::Examples);
-    let is_inside = |line: &Line| chosen.iter().any(|it| it.lines.contains(&line.number));
+    let section = chosen
+        .iter()
+        .map(|group| group.section)
+        .max()
+        .filter(|&section| section >= Section::Examples);
+    let is_inside = |line: &Line| chosen.iter().any(|group| group.lines.contains(&line.number));
     let label = regex::regex!(
         r"(?i)^\W*(truth|true|fals|(in)?valid|not )[\p{L} ]*\W*$|\p{L}:\W*$|^\W*[0-9]+[.)]$"
     );

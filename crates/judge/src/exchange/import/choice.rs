@@ -35,7 +35,7 @@ pub fn choose(
             group.section,
         )
     };
-    let Some(best) = groups.iter().max_by_key(|it| rank(it)).cloned() else {
+    let Some(best) = groups.iter().max_by_key(|group| rank(group)).cloned() else {
         return Ok(Vec::new());
     };
     let wanted = types(&typed(&best.cases).cases);
@@ -48,7 +48,7 @@ pub fn choose(
             && (group.form == best.form || types(&typed(&group.cases).cases) == wanted);
         let is_same_form = group.form == best.form
             && group.section >= Section::Examples
-            && (page.is_bare || group.cases.len() > 1 && !group.is_faint)
+            && (page.is_bare || group.cases.len() > 1 && !group.may_be_chance)
             && wanted.iter().all(|column| column.depth == 0);
         is_placed && taken * 2 > group.cases.len() && (is_alike || is_same_form)
     };
@@ -58,7 +58,7 @@ pub fn choose(
             best.cases
                 .iter()
                 .take(MOST_GROUPS)
-                .any(|it| it.inputs == case.inputs && it.output != case.output)
+                .any(|known| known.inputs == case.inputs && known.output != case.output)
         };
         if page.hints.is_sequence
             && group.lines != best.lines

@@ -75,7 +75,7 @@ impl Reader<'_> {
         if self.page.is_bare {
             let is_asked =
                 self.options.kind == Some(Kind::Text) && self.options.separator.is_none();
-            return is_asked && groups.iter().all(|group| group.is_faint);
+            return is_asked && groups.iter().all(|group| group.may_be_chance);
         }
         let only_prints = hints.asks_to_print && !hints.mentions_input && !hints.mentions_sequence;
         let says_so = !hints.is_sequence && (hints.takes_no_input || only_prints);
@@ -110,7 +110,7 @@ impl Reader<'_> {
         let is_all_there_is = match () {
             () if self.page.is_bare => groups.is_empty(),
             () if row.is_under_tests => {
-                self.rows.iter().filter(|it| it.is_under_tests).count() == 1
+                self.rows.iter().filter(|row| row.is_under_tests).count() == 1
                     && !groups.iter().any(Group::is_announced)
             }
             () => groups.is_empty() && row.is_announced && hints.mentions_sequence,
@@ -140,7 +140,7 @@ impl Reader<'_> {
                 });
             }
             let are_examples = self.page.hints.mentions_sequence
-                && chosen.iter().all(|it| it.section < Section::Tests);
+                && chosen.iter().all(|group| group.section < Section::Tests);
             if is_asked || has_terms && are_examples && !table.cases.iter().all(is_index) {
                 let cause = "these cases are not terms of a sequence, each after its index\n  leave out --kind, or name the terms with --lines";
                 return Err(self.file.error(table.cases[0].line, 1, cause));
@@ -176,7 +176,7 @@ impl Reader<'_> {
             return Sequence::new(&[], cases);
         };
         self.account.read.push(format!("{}: the first terms", place(lines)));
-        self.account.left_out.retain(|it| !lines.contains(it.lines.start()));
+        self.account.left_out.retain(|omission| !lines.contains(omission.lines.start()));
         Some(sequence)
     }
 
@@ -245,8 +245,9 @@ impl Reader<'_> {
             draft.decisions = Some(&["truthy", "fixed"]);
             choices.push("the question forbids swapping truthy and falsy".into());
         }
-        let has_letters =
-            |case: &Case| case.answer.as_str().is_some_and(|it| it.contains(char::is_alphabetic));
+        let has_letters = |case: &Case| {
+            case.answer.as_str().is_some_and(|text| text.contains(char::is_alphabetic))
+        };
         if hints.frees_case && draft.cases.iter().any(has_letters) {
             draft.free_case = true;
             choices.push("the question lets an output be in upper or lower case".into());

@@ -116,10 +116,10 @@ fn problem(file: &SavedText, task: Task, samples: Vec<Sample>) -> Result<(Draft,
     ensure!(!task.interactive, "{}: caddie cannot judge an interactive problem", file.name());
     let (mut draft, mut account) = (Draft::new(Kind::Text, Customs::Cgse), Account::default());
     let as_text = |text: String| Value::String(text.replace("\r\n", "\n"));
-    let case = |it: Sample| Case {
+    let case = |sample: Sample| Case {
         line: 1,
-        arguments: vec![as_text(it.input)],
-        answer: as_text(it.output),
+        arguments: vec![as_text(sample.input)],
+        answer: as_text(sample.output),
     };
     draft.cases = samples.into_iter().map(case).collect();
     let heading = task.name.map(|name| format!("# {name}\n"));
@@ -130,7 +130,7 @@ fn problem(file: &SavedText, task: Task, samples: Vec<Sample>) -> Result<(Draft,
     let samples = text::count(draft.cases.len(), "sample");
     account.read.push(format!("a problem from Competitive Companion: {samples}"));
     let mut channels = task.input.iter().chain(&task.output);
-    if channels.any(|it| !it.kind.starts_with("std")) {
+    if channels.any(|channel| !channel.kind.starts_with("std")) {
         let choice =
             "the problem names files, but an answer is judged on standard input and output";
         account.choices.push(choice.into());

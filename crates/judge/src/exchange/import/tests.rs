@@ -13,7 +13,7 @@ const INTRO: &str = "Write a program that does this. The shortest code in bytes 
 fn draft(text: &str, kind: Option<Kind>) -> Draft {
     let file = SavedText::new("q", text.into()).unwrap();
     read(&file, &Options { kind, ..Options::default() })
-        .unwrap_or_else(|it| panic!("{it}: {text}"))
+        .unwrap_or_else(|error| panic!("{error}: {text}"))
         .0
 }
 

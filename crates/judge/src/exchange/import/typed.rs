@@ -28,10 +28,10 @@ impl Table {
             return first;
         }
         // A case that is left out must not make strings of the other cases' numbers.
-        let dropped: HashSet<_> = first.left_out.iter().map(|it| &it.lines).collect();
+        let dropped: HashSet<_> = first.left_out.iter().map(|omission| &omission.lines).collect();
         let kept: HashSet<_> = first.cases.iter().map(|case| case.line).collect();
         let is_kept =
-            |it: &&Posted| !dropped.contains(&it.lines) || kept.contains(it.lines.start());
+            |case: &&Posted| !dropped.contains(&case.lines) || kept.contains(case.lines.start());
         let mut second = Self::attempt(
             &posted.iter().filter(is_kept).cloned().collect::<Vec<_>>(),
             hints,
@@ -44,7 +44,8 @@ impl Table {
     fn attempt(posted: &[Posted], hints: &Hints, options: &Options) -> Self {
         let width = commonest(posted.iter().map(|case| case.inputs.len())).unwrap_or(0);
         let (mut usable, mut left_out) = (Vec::new(), Vec::new());
-        let has_values = posted.iter().filter(|it| column::items(&it.output).is_some()).count() * 2
+        let has_values = posted.iter().filter(|case| column::items(&case.output).is_some()).count()
+            * 2
             > posted.len();
         for case in posted {
             match flaw(&case.output, has_values).or((case.inputs.len() != width).then_some(UNLIKE))
@@ -55,8 +56,9 @@ impl Table {
                 _ => usable.push(case),
             }
         }
-        let inputs: Vec<Vec<_>> =
-            (0..width).map(|it| usable.iter().map(|case| &*case.inputs[it]).collect()).collect();
+        let inputs: Vec<Vec<_>> = (0..width)
+            .map(|index| usable.iter().map(|case| &*case.inputs[index]).collect())
+            .collect();
         let outputs: Vec<_> = usable.iter().map(|case| &*case.output).collect();
         let outputs = remark::strip(&outputs, &inputs.concat());
         let (mut kind, mut answers) = answers(&outputs, &inputs.concat(), hints, options);
@@ -64,7 +66,10 @@ impl Table {
 
         let is_text = |column: &Vec<Typed>| column.iter().flatten().all(Value::is_string);
         let has_lines = |column: &Vec<Typed>| {
-            column.iter().flatten().any(|it| it.as_str().is_some_and(|it| it.contains('\n')))
+            column
+                .iter()
+                .flatten()
+                .any(|value| value.as_str().is_some_and(|text| text.contains('\n')))
         };
         let is_bare = |cells: &[&str]| cells.iter().any(|cell| !cell.starts_with(['"', '\'']));
         let are_texts = matches!(&columns[..], [only] if is_text(only) && (has_lines(only) || has_lines(&answers)) && is_bare(&inputs[0]))
@@ -76,7 +81,7 @@ impl Table {
         {
             let texts = |cells: &[&str]| column::values(cells, Some(Reading::String));
             (kind, answers, columns) =
-                (Kind::Text, texts(&outputs), inputs.iter().map(|it| texts(it)).collect());
+                (Kind::Text, texts(&outputs), inputs.iter().map(|cells| texts(cells)).collect());
         }
 
         let mut cases = Vec::new();
@@ -152,7 +157,7 @@ fn answers(
         "0" | "F" | "f" | "N" | "n" if is_asked || hints.is_decision => Some(false),
         _ => truth(cell),
     };
-    let decided = outputs.iter().filter(|it| truth(it).is_some()).count();
+    let decided = outputs.iter().filter(|cell| truth(cell).is_some()).count();
     let is_odd = |cell: &&str| truth(cell).is_some() || column::items(cell).is_none();
     let is_decision = decided * 5 >= outputs.len() * 4
         && outputs.iter().all(is_odd)
@@ -166,11 +171,13 @@ fn answers(
     // `0.577...` is a number that was cut short.
     let outputs: Vec<_> = outputs
         .iter()
-        .map(|it| regex!(r"(^|[\s\[(,])[~≈]?(-?[0-9]+\.[0-9]+)(\.\.\.|…)?").replace_all(it, "$1$2"))
+        .map(|cell| {
+            regex!(r"(^|[\s\[(,])[~≈]?(-?[0-9]+\.[0-9]+)(\.\.\.|…)?").replace_all(cell, "$1$2")
+        })
         .collect();
-    let outputs: Vec<_> = outputs.iter().map(|it| &**it).collect();
+    let outputs: Vec<_> = outputs.iter().map(|cell| &**cell).collect();
     let are_listed =
-        column::are_listed_words(&outputs) && !inputs.iter().any(|it| it.contains(','));
+        column::are_listed_words(&outputs) && !inputs.iter().any(|cell| cell.contains(','));
     (Kind::Value, column::values(&outputs, options.output.or(are_listed.then_some(Reading::List))))
 }
 
@@ -180,9 +187,9 @@ fn arguments(inputs: &[Vec<&str>], hints: &Hints, options: &Options) -> Vec<Vec<
     for cells in inputs {
         let is_statement = cells.iter().all(|cell| cell.ends_with(");"));
         let cells = &remark::strip_inputs(&Vec::from_iter(
-            cells.iter().map(|it| &it[..it.len() - usize::from(is_statement)]),
+            cells.iter().map(|cell| &cell[..cell.len() - usize::from(is_statement)]),
         ));
-        let are_digits = cells.iter().all(|cell| cell.bytes().all(|it| it.is_ascii_digit()));
+        let are_digits = cells.iter().all(|cell| cell.bytes().all(|byte| byte.is_ascii_digit()));
         let reading =
             options.input.or((hints.digits_are_strings && are_digits && inputs.len() == 1)
                 .then_some(Reading::String));
@@ -194,7 +201,8 @@ fn arguments(inputs: &[Vec<&str>], hints: &Hints, options: &Options) -> Vec<Vec<
         for index in 0..count {
             let parts: Vec<_> = cut.iter().flatten().map(|parts| parts[index]).collect();
             let mut values =
-                column::values(&parts, reading.filter(|&it| it != Reading::Arguments)).into_iter();
+                column::values(&parts, reading.filter(|&asked| asked != Reading::Arguments))
+                    .into_iter();
             let value = |parts: &Option<_>| {
                 parts.as_ref().and_then(|_| values.next()).unwrap_or(Err(UNLIKE))
             };
@@ -217,7 +225,7 @@ fn is_standard_input(inputs: &[&str], outputs: &[&str]) -> bool {
         (inputs.len() > 2 || !is_matrix)
             && counts.any(|count| count.is_ok_and(|count| count + 1 == input.lines().count()))
     };
-    let is_sample = matches!((inputs, outputs), ([input], [output]) if input.lines().count() == output.lines().count() && output.lines().all(|it| !it.contains([' ', ','])));
+    let is_sample = matches!((inputs, outputs), ([input], [output]) if input.lines().count() == output.lines().count() && output.lines().all(|line| !line.contains([' ', ','])));
     (is_sample || inputs.iter().all(is_counted))
         && inputs.iter().any(|input| input.lines().count() > inputs.len().min(2))
 }

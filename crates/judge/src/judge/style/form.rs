@@ -157,8 +157,12 @@ impl ValueForm {
 }
 
 fn other_case(text: &str) -> String {
-    let other = |it: char| {
-        if it.is_ascii_uppercase() { it.to_ascii_lowercase() } else { it.to_ascii_uppercase() }
+    let other = |letter: char| {
+        if letter.is_ascii_uppercase() {
+            letter.to_ascii_lowercase()
+        } else {
+            letter.to_ascii_uppercase()
+        }
     };
     text.chars().map(other).collect()
 }
@@ -178,7 +182,7 @@ impl Scalars<'_> {
         let truth = [(&literals.r#true, true), (&literals.r#false, false)].into_iter();
         let truth = truth
             .filter(|(own, truth)| word == *own || word == truth.to_string())
-            .map(|it| it.1)
+            .map(|pair| pair.1)
             .next();
         let are_alike = literals.booleans_are_numbers;
         match (number(word), truth, like) {

@@ -16,8 +16,8 @@ use itertools::Itertools;
 use regex::regex;
 
 use super::outline::Outline;
-use super::render::{Variant, render, unit_name};
-use super::shape::{Shapes, Signature};
+use super::render::{Refusal, Variant, render, unit_name};
+use super::types::{Signature, SuiteTypes};
 use crate::run::protocol::{Ending, Limits, Outcome};
 use crate::run::toolchain::{Files, Toolchain};
 
@@ -40,7 +40,7 @@ type Build = Result<Caller, Outcome>;
 pub struct Callers {
     toolchain: Arc<Toolchain>,
     pub(super) table: CallTable,
-    pub shapes: Shapes,
+    pub types: SuiteTypes,
     pub outline: Outline,
     state: Mutex<State>,
 }
@@ -53,7 +53,9 @@ struct State {
     /// The files of each variant that has been stored. Its place is the number of its unit.
     units: Vec<Files>,
     expected: Vec<Signature>,
-    first_failure: Option<Outcome>,
+    /// What came of the first signature that reached the compiler, and of the first that did not.
+    first_build: Option<Build>,
+    first_refusal: Option<Outcome>,
 }
 
 /// What is known of a signature.
@@ -68,9 +70,9 @@ impl Callers {
         toolchain: Arc<Toolchain>,
         table: CallTable,
         outline: Outline,
-        shapes: Shapes,
+        types: SuiteTypes,
     ) -> Self {
-        Self { toolchain, table, shapes, outline, state: Mutex::default() }
+        Self { toolchain, table, types, outline, state: Mutex::default() }
     }
 
     /// Takes note of the signatures that may be asked for.
@@ -87,7 +89,7 @@ impl Callers {
                 Progress::Built(build) => return Ok(build),
                 Progress::Due(variant, files) => vec![(variant, files)],
             };
-            let others = if state.by_signature.is_empty() { &[][..] } else { &state.expected };
+            let others = if state.first_build.is_none() { &[][..] } else { &state.expected };
             for other in others.to_vec().iter().filter(|other| other.function == signature.function)
             {
                 if let Progress::Due(variant, files) = self.progress(&mut state, other)?
@@ -103,24 +105,34 @@ impl Callers {
 
     /// Follows a template's answers to the compiler's errors, as far as they have been built.
     fn progress(&self, state: &mut State, signature: &Signature) -> Result<Progress> {
+        if let Some(build) = state.by_signature.get(signature) {
+            return Ok(Progress::Built(build.clone()));
+        }
         let mut variant = Variant { signature: signature.clone(), errors: Vec::new() };
-        for attempt in 1.. {
-            if state.by_signature.contains_key(signature) {
-                break;
-            }
-            let files = self.render(&variant, 0, &[0])?;
+        let mut attempts = 1..ATTEMPTS;
+        let build = loop {
+            let files = match self.render(&variant, 0, &[0]) {
+                Ok(files) => files,
+                Err(error) => {
+                    let refusal = error.chain().find_map(|cause| cause.downcast_ref::<Refusal>());
+                    let complaint = complaint(refusal.map(Refusal::to_string).ok_or(error)?.into());
+                    state.first_refusal.get_or_insert_with(|| complaint.clone());
+                    break Err(complaint);
+                }
+            };
             match state.by_files.get(&files) {
                 None => return Ok(Progress::Due(variant, files)),
-                Some(Err(compiler)) if attempt < ATTEMPTS => {
+                Some(Err(compiler)) if attempts.next().is_some() => {
                     variant.errors.extend(compiler.stdout.iter().chain(&compiler.stderr));
                 }
                 Some(build) => {
-                    state.first_failure = state.first_failure.take().or(build.clone().err());
-                    state.by_signature.insert(signature.clone(), build.clone());
+                    state.first_build.get_or_insert_with(|| build.clone());
+                    break build.clone();
                 }
             }
-        }
-        Ok(Progress::Built(state.by_signature[signature].clone()))
+        };
+        state.by_signature.insert(signature.clone(), build.clone());
+        Ok(Progress::Built(build))
     }
 
     /// Runs the compiler once. That builds all these variants, or refuses at least one.
@@ -162,9 +174,7 @@ impl Callers {
                     Ok(Caller { folder: folder.clone(), run: command(&self.table.run, &[*number]) })
                 }
                 (Some(compiler), _) if is_about_all => Err(compiler.clone()),
-                (Some(_), Some(stderr)) => {
-                    Err(Outcome { stderr, ..Outcome::silent(Ending::Exited(1)) })
-                }
+                (Some(_), Some(stderr)) => Err(complaint(stderr)),
                 (Some(_), None) => continue,
             };
             state.by_files.insert(files, build);
@@ -182,18 +192,23 @@ impl Callers {
 
     /// Whether any function has been called, or was meant to be.
     pub fn were_needed(&self) -> bool {
-        !self.state().by_files.is_empty()
+        !self.state().by_signature.is_empty()
     }
 
-    /// The compiler's first complaint, if it has refused every caller so far.
+    /// The first complaint, if every caller so far has been refused.
     pub fn refusal(&self) -> Option<Outcome> {
         let state = self.state();
-        state.first_failure.clone().filter(|_| state.by_files.values().all(Result::is_err))
+        let first = state.first_build.clone().map_or(state.first_refusal.clone(), Result::err);
+        first.filter(|_| state.by_files.values().all(Result::is_err))
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+fn complaint(stderr: Vec<u8>) -> Outcome {
+    Outcome { stderr, ..Outcome::silent(Ending::Exited(1)) }
 }
 
 /// A compiler's errors, each line with the unit whose folder was last named.

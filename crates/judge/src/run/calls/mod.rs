@@ -14,12 +14,12 @@ mod callers;
 mod no_functions;
 mod outline;
 mod render;
-mod shape;
 mod translator;
+mod types;
 mod words;
 
 pub use callers::Callers;
 pub use no_functions::NoFunctions;
 pub use outline::Outline;
-pub use shape::{Shapes, Signature};
 pub use translator::Translator;
+pub use types::{Signature, SuiteTypes};

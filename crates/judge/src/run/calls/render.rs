@@ -2,6 +2,7 @@
 //!
 //! A source is bytes and a template is text, so each byte goes through as its Latin-1 character.
 
+use std::fmt;
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -15,7 +16,7 @@ use regex::Regex;
 use serde::Serialize;
 
 use super::outline::Outline;
-use super::shape::Signature;
+use super::types::Signature;
 use crate::run::toolchain::Files;
 
 /// A signature, and what the compiler said of its earlier renderings.
@@ -23,6 +24,18 @@ pub struct Variant {
     pub signature: Signature,
     pub errors: Vec<u8>,
 }
+
+/// The error by which a template says that a signature cannot be the source's, and why.
+#[derive(Debug)]
+pub struct Refusal(pub String);
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}", self.0)
+    }
+}
+
+impl std::error::Error for Refusal {}
 
 #[derive(Serialize)]
 struct Variables<'a> {
@@ -89,21 +102,25 @@ pub fn render(
 
 fn environment() -> Result<Environment<'static>> {
     let regex = |pattern: &str| {
-        Regex::new(pattern).map_err(|it| Error::new(ErrorKind::InvalidOperation, it.to_string()))
+        Regex::new(pattern)
+            .map_err(|error| Error::new(ErrorKind::InvalidOperation, error.to_string()))
     };
     let mut environment = Environment::new();
     let mut syntax = SyntaxConfig::builder();
     syntax.trim_blocks(true).lstrip_blocks(true).keep_trailing_newline(true);
     environment.set_syntax(syntax.build()?);
+    environment.add_function("refuse", |reason: String| {
+        Err::<String, _>(Error::from(ErrorKind::InvalidOperation).with_source(Refusal(reason)))
+    });
     environment.add_test("matching", move |text: &str, pattern: &str| {
-        regex(pattern).map(|it| it.is_match(text))
+        regex(pattern).map(|regex| regex.is_match(text))
     });
     environment.add_filter("sub", move |text: &str, pattern: &str, with: &str| {
-        regex(pattern).map(|it| it.replace_all(text, with).into_owned())
+        regex(pattern).map(|regex| regex.replace_all(text, with).into_owned())
     });
     environment.add_filter("group", move |text: &str, pattern: &str| {
         let group = |regex: Regex| Some(regex.captures(text)?.get(1)?.as_str().to_owned());
-        regex(pattern).map(|it| group(it).unwrap_or_default())
+        regex(pattern).map(|regex| group(regex).unwrap_or_default())
     });
     Ok(environment)
 }
@@ -122,7 +139,7 @@ fn split_at_commas(parameters: &str) -> Vec<String> {
     parameters
         .split(is_separator)
         .map(str::trim)
-        .filter(|it| !it.is_empty())
+        .filter(|parameter| !parameter.is_empty())
         .map(Into::into)
         .collect()
 }

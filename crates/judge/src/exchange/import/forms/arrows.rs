@@ -37,21 +37,23 @@ fn arrows(line: &Line) -> Vec<Range<usize>> {
     if found.is_empty() && arrow().is_match(text) && Literal::prefix(text).is_none() {
         let first = arrow()
             .find(text)
-            .filter(|it| text[..it.start()].matches('"').count().is_multiple_of(2));
-        found.extend(first.map(|it| it.range()));
+            .filter(|arrow| text[..arrow.start()].matches('"').count().is_multiple_of(2));
+        found.extend(first.map(|arrow| arrow.range()));
     }
-    let is_spaced = |it: &Range<usize>| {
-        text[..it.start].chars().next_back().is_none_or(char::is_whitespace)
-            && text[it.end..].chars().next().is_none_or(char::is_whitespace)
+    let is_spaced = |span: &Range<usize>| {
+        text[..span.start].chars().next_back().is_none_or(char::is_whitespace)
+            && text[span.end..].chars().next().is_none_or(char::is_whitespace)
     };
     if found.iter().any(is_spaced) {
         found.retain(is_spaced);
     }
-    let remark = found.first().and_then(|it| regex!(r"\s(#|//)\s|\s\(\p{L}").find_at(text, it.end));
+    let remark =
+        found.first().and_then(|first| regex!(r"\s(#|//)\s|\s\(\p{L}").find_at(text, first.end));
     let is_value = |end: usize| items(&text[found[0].end..end]).is_some();
-    let end = remark.map(|it| it.start()).filter(|&end| is_value(end)).unwrap_or(text.len());
+    let end =
+        remark.map(|remark| remark.start()).filter(|&end| is_value(end)).unwrap_or(text.len());
     let is_picture = !text.contains(char::is_alphanumeric) && !found.iter().any(is_spaced);
-    found.retain(|it| it.start < end && !is_picture);
+    found.retain(|span| span.start < end && !is_picture);
     found
 }
 
@@ -72,15 +74,16 @@ fn group(run: &[Line], options: &Options) -> Option<Group> {
             || is_under_title(index)
     };
     let indices: Vec<_> = (0..run.len()).collect();
-    let paragraphs = indices.split(|&index| is_gap(index)).filter(|it| !it.is_empty());
-    let paragraphs: Vec<_> = paragraphs.map(|it| &run[it[0]..=it[it.len() - 1]]).collect();
+    let paragraphs = indices.split(|&index| is_gap(index)).filter(|part| !part.is_empty());
+    let paragraphs: Vec<_> = paragraphs.map(|part| &run[part[0]..=part[part.len() - 1]]).collect();
 
     let mut rows = Vec::new();
     let mut lent = None;
     for (index, paragraph) in paragraphs.iter().enumerate() {
-        let arrowless =
-            |index| paragraphs.get(index).copied().filter(|it: &&[Line]| !it.iter().any(is_row));
-        let before = index.checked_sub(1).filter(|&it| lent != Some(it)).and_then(arrowless);
+        let arrowless = |index| {
+            paragraphs.get(index).copied().filter(|lines: &&[Line]| !lines.iter().any(is_row))
+        };
+        let before = index.checked_sub(1).filter(|&above| lent != Some(above)).and_then(arrowless);
         let after = arrowless(index + 1);
         let found =
             read_paragraph(paragraph, before.unwrap_or_default(), after.unwrap_or_default());
@@ -132,12 +135,15 @@ fn group(run: &[Line], options: &Options) -> Option<Group> {
 /// The rows of a paragraph. One that starts or ends with an arrow takes in its neighbour.
 fn read_paragraph(paragraph: &[Line], before: &[Line], after: &[Line]) -> Vec<Row> {
     let marked: Vec<_> =
-        (0..paragraph.len()).filter(|&it| !arrows(&paragraph[it]).is_empty()).collect();
+        (0..paragraph.len()).filter(|&index| !arrows(&paragraph[index]).is_empty()).collect();
     if let [only] = marked[..] {
         let line = &paragraph[only];
         let alone = Row::new(line.lines(), split::between(&line.text, &arrows(line)));
         let is_title = alone.is_title()
-            || alone.cells.iter().all(|it| regex!(r"^(\p{L}\w*'? {2,})+\p{L}\w*'?$").is_match(it));
+            || alone
+                .cells
+                .iter()
+                .all(|cell| regex!(r"^(\p{L}\w*'? {2,})+\p{L}\w*'?$").is_match(cell));
         if is_title && only == 0 {
             return vec![alone];
         } else if let Some(row) = side_by_side(paragraph, only) {
@@ -147,7 +153,7 @@ fn read_paragraph(paragraph: &[Line], before: &[Line], after: &[Line]) -> Vec<Ro
     // Lines between two rows are inputs if the paragraph starts with such a line.
     let inputs_lead = marked.first().is_some_and(|&first| first > 0)
         && (marked.len() == 1
-            || marked.windows(2).all(|it| it[1] - it[0] > 1)
+            || marked.windows(2).all(|pair| pair[1] - pair[0] > 1)
                 && marked.last() == Some(&(paragraph.len() - 1)));
     let (mut rows, mut done) = (Vec::new(), 0);
     for (place, &index) in marked.iter().enumerate() {
@@ -160,8 +166,8 @@ fn read_paragraph(paragraph: &[Line], before: &[Line], after: &[Line]) -> Vec<Ro
             continue;
         };
         let next = marked.get(place + 1).copied();
-        let next_needs_input =
-            next.is_some_and(|it| arrows(&paragraph[it])[0].start == indent(&paragraph[it]));
+        let next_needs_input = next
+            .is_some_and(|below| arrows(&paragraph[below])[0].start == indent(&paragraph[below]));
         let mut above = &paragraph[done..index];
         let mut below = &paragraph[index + 1..next.unwrap_or(paragraph.len())];
         if left.is_empty() && index == 0 && marked.len() == 1 {
@@ -177,20 +183,21 @@ fn read_paragraph(paragraph: &[Line], before: &[Line], after: &[Line]) -> Vec<Ro
             && (marked.len() > 1 || Literal::parse(right).is_some() && !right.starts_with('"'))
         {
             let is_indented =
-                |it: &&Line| indent(it) >= found[0].end && !inputs_lead && !next_needs_input;
+                |below: &&Line| indent(below) >= found[0].end && !inputs_lead && !next_needs_input;
             below = &below[..below.iter().take_while(is_indented).count()];
         }
         done = (index + 1 + below.len()).min(paragraph.len());
-        let input = text_of(above.iter().map(|it| &*it.text).chain([&line.text[..found[0].start]]));
+        let input =
+            text_of(above.iter().map(|upper| &*upper.text).chain([&line.text[..found[0].start]]));
         // Spaces in place of the input keep the output's first line in its column.
         let first =
             " ".repeat(line.text[..found[0].end].chars().count()) + &line.text[found[0].end..];
         let is_aligned = !right.is_empty()
-            && below.iter().all(|it| indent(it) >= line.text[..found[0].end].chars().count());
+            && below.iter().all(|lower| indent(lower) >= line.text[..found[0].end].chars().count());
         let output = text_of(
             [if is_aligned { &*first } else { right }]
                 .into_iter()
-                .chain(below.iter().map(|it| &*it.text)),
+                .chain(below.iter().map(|lower| &*lower.text)),
         );
         let lines =
             above.first().unwrap_or(line).number..=*below.last().unwrap_or(line).lines().end();
@@ -213,8 +220,8 @@ fn several(line: &Line, cells: &[&str]) -> Vec<Row> {
         .find_map(|gap| {
             let halves = middles.iter().map(|middle| split::outside(middle, gap));
             let is_like_ends =
-                |it: &Vec<&str>| it.len() == 2 && split::outside(cells[0], gap).len() == 1;
-            halves.map(|it| is_like_ends(&it).then_some(it)).collect::<Option<Vec<_>>>()
+                |parts: &Vec<&str>| parts.len() == 2 && split::outside(cells[0], gap).len() == 1;
+            halves.map(|parts| is_like_ends(&parts).then_some(parts)).collect::<Option<Vec<_>>>()
         });
     match cut {
         Some(halves) => {
@@ -233,14 +240,14 @@ fn side_by_side(paragraph: &[Line], marked: usize) -> Option<Row> {
     let part =
         |line: &str, from: usize, to: usize| line.chars().take(to).skip(from).collect::<String>();
     let others =
-        paragraph.iter().enumerate().filter(|(index, _)| *index != marked).map(|it| &it.1.text);
+        paragraph.iter().enumerate().filter(|(index, _)| *index != marked).map(|pair| &pair.1.text);
     let is_clear = others.clone().all(|line| part(line, start, end).trim().is_empty());
     let is_beside = others.clone().any(|line| line.chars().count() > end);
     let is_one_line_each = paragraph.iter().all(|line| !line.text.contains('\n'));
     (is_clear && is_beside && is_one_line_each && start > 0).then_some(())?;
     let side = |from, to| {
         let lines: Vec<_> =
-            paragraph.iter().map(|it| format!("    {}", part(&it.text, from, to))).collect();
+            paragraph.iter().map(|line| format!("    {}", part(&line.text, from, to))).collect();
         text_of(lines.iter().map(String::as_str))
     };
     let lines = paragraph[0].number..=paragraph[paragraph.len() - 1].number;

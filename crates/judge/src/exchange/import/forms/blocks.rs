@@ -133,7 +133,7 @@ fn label(text: &str) -> Option<(Side, usize)> {
     let sides = [("input", Side::Input), ("output", Side::Output), ("neither", Side::Neither)];
     let (name, side) =
         sides.into_iter().find_map(|(name, side)| Some((found.name(name)?, side)))?;
-    let end = found.name("value").map_or(found.get_match().end(), |it| it.start());
+    let end = found.name("value").map_or(found.get_match().end(), |value| value.start());
     // A lone `o` is part of a picture, and `in -> ni` is a row.
     let is_marked = text[..end].contains(':')
         || name.len() > 3
@@ -148,17 +148,18 @@ fn label(text: &str) -> Option<(Side, usize)> {
 
 fn parts(lines: &[Line]) -> Vec<Part<'_>> {
     let labelled: Vec<_> =
-        (0..lines.len()).filter_map(|it| Some((it, label(&lines[it].text)?))).collect();
+        (0..lines.len()).filter_map(|index| Some((index, label(&lines[index].text)?))).collect();
     let mut parts = Vec::new();
     for (place, &(index, (side, end))) in labelled.iter().enumerate() {
         let line = &lines[index];
-        let below = &lines[index + 1..labelled.get(place + 1).map_or(lines.len(), |it| it.0)];
+        let below = &lines[index + 1..labelled.get(place + 1).map_or(lines.len(), |next| next.0)];
         let padded = |start: usize, end: usize| {
             " ".repeat(line.text[..start].chars().count()) + &line.text[start..end]
         };
         let second =
             regex!(r"(?i)\s*(?:[,;|]|[-=]+>|→)?\s*\b(?:expected )?(?:output|out|result)\s*[:=]");
-        let second = split::separators(&line.text, second).into_iter().find(|it| it.start >= end);
+        let second =
+            split::separators(&line.text, second).into_iter().find(|span| span.start >= end);
         match second.filter(|_| side == Side::Input) {
             Some(second) => parts.extend([
                 Part { side, line, rest: padded(end, second.start), below: &[] },
@@ -196,7 +197,7 @@ fn case(inputs: &[&Part], output: &Part) -> Option<Posted> {
             }
         }
     };
-    (!inputs.iter().any(|it| is_rules(it)) && !is_rules(output)).then_some(())?;
+    (!inputs.iter().any(|input| is_rules(input)) && !is_rules(output)).then_some(())?;
     let (text, last) = content(output, false);
     let inputs = inputs.iter().map(|part| content(part, true).0).collect();
     Some(Posted { lines: first.line.number..=last, inputs, output: text })
@@ -210,7 +211,7 @@ fn content(part: &Part, is_input: bool) -> (String, usize) {
     let is_description = is_input
         && start > 0
         && regex!(r"^\p{L}+ \p{L}").is_match(rest)
-        && part.below.get(start).is_some_and(|it| !it.is_prose());
+        && part.below.get(start).is_some_and(|line| !line.is_prose());
     let rest = if is_description { "" } else { rest };
     let below = match part.below.get(start) {
         _ if !rest.is_empty() => {
@@ -240,11 +241,11 @@ fn content(part: &Part, is_input: bool) -> (String, usize) {
     let column = part.rest.len() - part.rest.trim_start().len();
     let is_aligned = below.iter().all(|line| {
         line.text.len() - line.text.trim_start().len() + 1
-            >= column.min(part.line.text.find(':').map_or(0, |it| it + 2))
+            >= column.min(part.line.text.find(':').map_or(0, |colon| colon + 2))
     });
     let first = if is_aligned && !below.is_empty() && !rest.is_empty() { &part.rest } else { rest };
-    let lines = below.iter().map(|line| &*line.text).filter(|it| {
-        !is_input || arrow().find(it).is_none_or(|found| found.len() != it.trim().len())
+    let lines = below.iter().map(|line| &*line.text).filter(|text| {
+        !is_input || arrow().find(text).is_none_or(|found| found.len() != text.trim().len())
     });
     (text_of([first].into_iter().chain(lines)), last)
 }

@@ -73,9 +73,10 @@ pub fn find(lines: &[Line], separator: &Separator, options: &Options, is_bare: b
     let aside = lines.iter().find_map(|line| Some(aside.captures(&line.text)?.get(1)?.as_str()));
     let mut groups = Vec::new();
     for run in lines.split(is_break) {
-        let paragraphs = run.split(Line::is_blank).filter(|it| !it.is_empty());
-        let read: Vec<_> = paragraphs.map(|it| (it, read_paragraph(it, separator))).collect();
-        for table in read.split(|(_, rows)| rows.is_empty()).filter(|it| !it.is_empty()) {
+        let paragraphs = run.split(Line::is_blank).filter(|lines| !lines.is_empty());
+        let read: Vec<_> =
+            paragraphs.map(|lines| (lines, read_paragraph(lines, separator))).collect();
+        for table in read.split(|(_, rows)| rows.is_empty()).filter(|table| !table.is_empty()) {
             groups.extend(group(table, separator, aside, options, is_bare));
         }
     }
@@ -140,12 +141,12 @@ fn cells<'a>(line: &'a Line, separator: &Separator) -> Vec<&'a str> {
         return line.text.split('\t').map(str::trim).collect();
     }
     let text = line.text.trim();
-    let framed = text.strip_prefix(['|', '│']).and_then(|it| it.strip_suffix(['|', '│']));
+    let framed = text.strip_prefix(['|', '│']).and_then(|inside| inside.strip_suffix(['|', '│']));
     let text = framed.unwrap_or(text);
     // A remark may hold anything, the separator too.
-    let remark = split::separators(text, regex!(r"\s(#|//)\s")).first().map(|it| it.start);
+    let remark = split::separators(text, regex!(r"\s(#|//)\s")).first().map(|span| span.start);
     let mut found = split::separators(text, separator.pattern);
-    found.retain(|it| remark.is_none_or(|start| it.end <= start));
+    found.retain(|span| remark.is_none_or(|start| span.end <= start));
     split::between(text, &found)
 }
 
@@ -159,9 +160,9 @@ fn read_paragraph(paragraph: &[Line], separator: &Separator) -> Vec<Row> {
     let row = |line: &Line| {
         let cells = cells(line, separator);
         match cells.len() {
-            1 => Some(words(line)).filter(|it| {
-                (2..=4).contains(&it.cells.len())
-                    && it.is_title()
+            1 => Some(words(line)).filter(|row| {
+                (2..=4).contains(&row.cells.len())
+                    && row.is_title()
                     && !line.text.contains(['"', '('])
             }),
             _ => Some(Row::new(line.lines(), cells)),
@@ -173,10 +174,10 @@ fn read_paragraph(paragraph: &[Line], separator: &Separator) -> Vec<Row> {
         let by_words: Vec<_> = lines.clone().map(words).collect();
         let is_even = |rows: &[Row]| {
             rows.len() == by_words.len()
-                && rows.iter().all(|it| it.cells.len() == rows[0].cells.len())
+                && rows.iter().all(|row| row.cells.len() == rows[0].cells.len())
         };
         let are_values =
-            by_words[1..].iter().flat_map(|row| &row.cells).all(|it| items(it).is_some());
+            by_words[1..].iter().flat_map(|row| &row.cells).all(|cell| items(cell).is_some());
         if are_values && is_even(&by_words) && !is_even(&rows) {
             return by_words;
         }
@@ -199,7 +200,7 @@ fn group(
             && separator.trust == Trust::Least
             && rows::stands_apart(&rows);
     let is_call = |cell: &str| {
-        regex!(r"^\w+\((.*)\)$").captures(cell).is_some_and(|it| items(&it[1]).is_some())
+        regex!(r"^\w+\((.*)\)$").captures(cell).is_some_and(|groups| items(&groups[1]).is_some())
     };
     let is_literal =
         |cell: &String| items(cell).is_some() || truth(cell).is_some() || is_call(cell);
@@ -221,7 +222,9 @@ fn group(
         Trust::Some
             if separator.name != "spaces"
                 && share(&|row| {
-                    row.cells.last().is_some_and(|it| regex!(r"^\S+   +[-0-9\[\x22]").is_match(it))
+                    row.cells
+                        .last()
+                        .is_some_and(|cell| regex!(r"^\S+   +[-0-9\[\x22]").is_match(cell))
                 }) > 70 =>
         {
             false
@@ -240,7 +243,7 @@ fn group(
         Trust::Some if first.section < Section::Tests || !is_bare && separator.name != "spaces" => {
             share(&|row| {
                 row.cells.iter().any(is_literal)
-                    || row.cells.iter().all(|it| !it.contains([' ', '(']) && is_legible(it))
+                    || row.cells.iter().all(|cell| !cell.contains([' ', '(']) && is_legible(cell))
             }) > 60
         }
         _ => share(&|row| row.cells.iter().all(is_legible)) > 60,
@@ -267,9 +270,10 @@ fn group(
     let layout = Layout {
         has_header,
         is_spaced: separator.name == "spaces" && !is_bare,
-        is_faint: first.style != Style::Table,
-        aside: aside
-            .and_then(|it| rows[0].cells.iter().position(|cell| cell.eq_ignore_ascii_case(it))),
+        may_be_chance: first.style != Style::Table,
+        aside: aside.and_then(|title| {
+            rows[0].cells.iter().position(|cell| cell.eq_ignore_ascii_case(title))
+        }),
     };
     rows::group(&form, first.section, rows, layout, options)
 }
@@ -281,7 +285,7 @@ fn blocks_under_title(table: &[(&[Line], Vec<Row>)]) -> Option<Vec<Row>> {
     paragraphs[0] = &title[1..];
     paragraphs.retain(|rows| !rows.is_empty());
     let width = |row: &Row| {
-        items(&row.cells[0]).filter(|_| !row.cells[0].contains(['[', ','])).map(|it| it.len())
+        items(&row.cells[0]).filter(|_| !row.cells[0].contains(['[', ','])).map(|found| found.len())
     };
     let is_matrix = |rows: &&[Row]| {
         rows.iter().all(|row| {
@@ -293,7 +297,7 @@ fn blocks_under_title(table: &[(&[Line], Vec<Row>)]) -> Option<Vec<Row>> {
     // Blank lines also part groups of ordinary rows, but those all have as many arguments.
     let is_shaped = |rows: &&[Row]| {
         width(&rows[0]) != width(&paragraphs[0][0])
-            || items(&rows[0].cells[1]).is_some_and(|it| it.len() > 1)
+            || items(&rows[0].cells[1]).is_some_and(|found| found.len() > 1)
     };
     (has_matrix && paragraphs.iter().any(is_shaped) && paragraphs.iter().all(is_matrix))
         .then_some(())?;

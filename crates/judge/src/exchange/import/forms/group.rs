@@ -25,7 +25,7 @@ pub struct Group {
     /// The title row, which may show that the cases are terms of a sequence.
     pub title: Option<String>,
     /// Whether its form is one that a picture or a program may have by chance.
-    pub is_faint: bool,
+    pub may_be_chance: bool,
     pub left_out: Vec<Omission>,
     /// A line and what is ambiguous in it. It matters only if the group is chosen.
     pub doubt: Option<(usize, String)>,
@@ -42,7 +42,7 @@ impl Group {
             section,
             cases,
             title: None,
-            is_faint: false,
+            may_be_chance: false,
             left_out: Vec::new(),
             doubt: None,
         })
@@ -56,6 +56,7 @@ impl Group {
     /// Whether it is written as the OEIS writes a sequence, with `a(n)`.
     pub fn is_of_terms(&self) -> bool {
         let is_term = |case: &Posted| regex!(r"^a\([0-9]+\)$").is_match(&case.inputs.concat());
-        self.title.as_ref().is_some_and(|it| it.contains("a(n)")) || self.cases.iter().all(is_term)
+        self.title.as_ref().is_some_and(|title| title.contains("a(n)"))
+            || self.cases.iter().all(is_term)
     }
 }

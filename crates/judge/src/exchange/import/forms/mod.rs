@@ -25,7 +25,8 @@ pub fn groups(page: &Page, options: &Options) -> Vec<Group> {
             before > 0 && groups[before - 1].lines.contains(&line.number)
         };
         let sections = page.lines.chunk_by(|a, b| a.section == b.section);
-        let found: Vec<_> = sections.flat_map(|it| it.split(is_taken)).flat_map(form).collect();
+        let found: Vec<_> =
+            sections.flat_map(|section| section.split(is_taken)).flat_map(form).collect();
         groups.extend(found);
         groups.sort_by_key(|group| *group.lines.start());
     };

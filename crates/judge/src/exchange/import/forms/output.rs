@@ -29,10 +29,10 @@ pub fn block(lines: &[Line]) -> &[Line] {
                 && !regex!(r"\p{L}{3}").is_match(&first.text)
     };
     let length = (1..length)
-        .find(|&it| {
-            lines[it - 1].is_blank()
-                && (is_words(&lines[it])
-                    || lines[it].is_rule() && lines.get(it + 1).is_none_or(Line::is_blank))
+        .find(|&index| {
+            lines[index - 1].is_blank()
+                && (is_words(&lines[index])
+                    || lines[index].is_rule() && lines.get(index + 1).is_none_or(Line::is_blank))
         })
         .unwrap_or(length);
     let blank = lines[..length].iter().rev().take_while(|line| line.is_blank()).count();

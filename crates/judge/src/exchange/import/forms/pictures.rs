@@ -11,10 +11,10 @@ use crate::exchange::import::values::column::items;
 /// Blocks under captions such as `n = 3`, `3:` and "For the input 3:".
 pub fn find_captioned(lines: &[Line]) -> Vec<Group> {
     let captions: Vec<_> =
-        (0..lines.len()).filter_map(|it| Some((it, caption(&lines[it])?))).collect();
+        (0..lines.len()).filter_map(|index| Some((index, caption(&lines[index])?))).collect();
     let case = |(place, &(index, input)): (usize, &(usize, &str))| {
         let output =
-            block(&lines[index + 1..captions.get(place + 1).map_or(lines.len(), |it| it.0)]);
+            block(&lines[index + 1..captions.get(place + 1).map_or(lines.len(), |next| next.0)]);
         let last = output.last().filter(|_| {
             !output[0].is_commentary() && !output[0].is_heading() && output[0].style != Style::Prose
         })?;
@@ -31,7 +31,7 @@ pub fn find_captioned(lines: &[Line]) -> Vec<Group> {
     let name =
         |case: &Posted| case.inputs[0].split_once('=').map(|(name, _)| name.trim().to_lowercase());
     let names: Vec<_> = cases.iter().filter_map(name).collect();
-    let is_believed = names.iter().all(|it| *it == names[0])
+    let is_believed = names.iter().all(|name| *name == names[0])
         && cases.len() > 1
         && cases.len() * 2 > captions.len();
     let group = || Group::new("outputs under their inputs", lines[0].section, cases);
@@ -60,7 +60,7 @@ fn caption(line: &Line) -> Option<&str> {
     };
     let found = [sentence, named, plain, prompt]
         .into_iter()
-        .find_map(|it| it.captures(&line.text)?.get(1))?
+        .find_map(|pattern| pattern.captures(&line.text)?.get(1))?
         .as_str();
     let is_labelled = regex!(r"(?i)^\s*input\s*:").is_match(&line.text)
         && !line.is_commentary()
@@ -79,7 +79,7 @@ pub fn find_pairs(lines: &[Line]) -> Vec<Group> {
     lines
         .iter_mut()
         .filter(is_numbered)
-        .for_each(|it| *it = Line { text: "".into(), style: Style::Plain, ..*it });
+        .for_each(|line| *line = Line { text: "".into(), style: Style::Plain, ..*line });
     let runs = lines.split(|line| {
         let is_said = line.is_commentary() || line.is_prose() && line.text.ends_with(':');
         is_said
@@ -93,41 +93,48 @@ pub fn find_pairs(lines: &[Line]) -> Vec<Group> {
 
 fn pairs(run: &[Line]) -> Option<Group> {
     let is_value = |line: &Line| items(&line.text).is_some();
-    let is_template =
-        |it: &&[Line]| it.iter().any(|line| regex!(r"(?i)^\W*output\W*$").is_match(&line.text));
+    let is_template = |lines: &&[Line]| {
+        lines.iter().any(|line| regex!(r"(?i)^\W*output\W*$").is_match(&line.text))
+    };
     let paragraphs = run.split(|line| line.is_blank() || line.is_rule() && line.text.len() > 8);
-    let paragraphs: Vec<_> = paragraphs.filter(|it| !it.is_empty() && !is_template(it)).collect();
+    let paragraphs: Vec<_> =
+        paragraphs.filter(|lines| !lines.is_empty() && !is_template(lines)).collect();
     let is_mostly = |is: &dyn Fn(&[Line]) -> bool| {
-        paragraphs.iter().filter(|it| is(it)).count() * 4 >= paragraphs.len() * 3
+        paragraphs.iter().filter(|lines| is(lines)).count() * 4 >= paragraphs.len() * 3
     };
 
     let filled = &run[run.iter().take_while(|line| line.is_blank()).count()..];
-    let drawn: Vec<_> =
-        filled.chunk_by(|_, next| !is_value(next)).map(|it| (&it[..1], block(&it[1..]))).collect();
+    let drawn: Vec<_> = filled
+        .chunk_by(|_, next| !is_value(next))
+        .map(|lines| (&lines[..1], block(&lines[1..])))
+        .collect();
     let is_drawn = |(input, output): &(&[Line], &[Line])| {
         is_value(&input[0])
             && !regex!(r"\p{L} |^\W*(?i:true|false)").is_match(&input[0].text.replace('"', ""))
             && !output.is_empty()
     };
-    let height = commonest(paragraphs.iter().map(|it| it.len()))?;
+    let height = commonest(paragraphs.iter().map(|lines| lines.len()))?;
     let is_sure = paragraphs.len() > if run[0].section == Section::Tests { 2 } else { 3 };
-    let is_even = |it: &[Line]| {
-        it.len() == height
+    let is_even = |lines: &[Line]| {
+        lines.len() == height
             && (is_sure
-                && !it.iter().all(|line| {
-                    width(line) == width(&it[0]) && width(line) > Some(1) && height > 2
+                && !lines.iter().all(|line| {
+                    width(line) == width(&lines[0]) && width(line) > Some(1) && height > 2
                 })
-                || height == 2 && it.iter().any(is_value))
+                || height == 2 && lines.iter().any(is_value))
     };
-    let is_headed =
-        |it: &[Line]| it.len() > 1 && width(&it[0]) == Some(1) && it.iter().all(is_value);
+    let is_headed = |lines: &[Line]| {
+        lines.len() > 1 && width(&lines[0]) == Some(1) && lines.iter().all(is_value)
+    };
     let parts: Vec<(&[Line], &[Line])> = match () {
-        () if drawn.iter().all(is_drawn) && drawn.iter().any(|it| it.1.len() > 1) => drawn,
-        () if (2..=4).contains(&height) && is_mostly(&is_even) => {
-            paragraphs.iter().filter(|it| is_even(it)).map(|it| it.split_at(height - 1)).collect()
-        }
-        () if is_sure && paragraphs.iter().all(|it| is_headed(it)) => {
-            paragraphs.iter().map(|it| it.split_at(1)).collect()
+        () if drawn.iter().all(is_drawn) && drawn.iter().any(|part| part.1.len() > 1) => drawn,
+        () if (2..=4).contains(&height) && is_mostly(&is_even) => paragraphs
+            .iter()
+            .filter(|lines| is_even(lines))
+            .map(|lines| lines.split_at(height - 1))
+            .collect(),
+        () if is_sure && paragraphs.iter().all(|lines| is_headed(lines)) => {
+            paragraphs.iter().map(|lines| lines.split_at(1)).collect()
         }
         () => return None,
     };
@@ -138,7 +145,7 @@ fn pairs(run: &[Line]) -> Option<Group> {
     };
     let cases = parts.iter().map(case).collect();
     let group = Group::new("outputs under their inputs", run[0].section, cases);
-    group.filter(|_| parts.len() > 1).map(|group| Group { is_faint: true, ..group })
+    group.filter(|_| parts.len() > 1).map(|group| Group { may_be_chance: true, ..group })
 }
 
 /// How many literals the line has, if it has nothing else.

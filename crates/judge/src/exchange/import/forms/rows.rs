@@ -31,7 +31,7 @@ impl Row {
         let are_nouns = self
             .cells
             .iter()
-            .all(|it| regex!(r"^(\p{Lu}\p{Ll}+ )?(String|Word|Text|Number)s?$").is_match(it));
+            .all(|cell| regex!(r"^(\p{Lu}\p{Ll}+ )?(String|Word|Text|Number)s?$").is_match(cell));
         are_nouns
             || !has_value
                 && self.cells.len() <= 8
@@ -46,7 +46,7 @@ pub struct Layout {
     pub has_header: bool,
     /// Only spaces part the columns, so more than two need a title to say what they are.
     pub is_spaced: bool,
-    pub is_faint: bool,
+    pub may_be_chance: bool,
     /// A column that is neither input nor output, whatever its title.
     pub aside: Option<usize>,
 }
@@ -62,18 +62,19 @@ pub fn group(
     if rows.len() > 2 && rows[0].is_title() && (rows[1].is_title() || stands_apart(&rows[1..])) {
         rows.remove(1);
     }
-    let is_headed =
-        layout.has_header && rows.len() > 1 && rows[0].cells.iter().all(|it| items(it).is_none());
+    let is_headed = layout.has_header
+        && rows.len() > 1
+        && rows[0].cells.iter().all(|cell| items(cell).is_none());
     let has_title = is_headed || rows[0].is_title() || stands_apart(&rows);
     let title = has_title.then(|| rows.remove(0));
     let mut left_out: Vec<_> =
-        title.iter().map(|it| Omission::new(it.lines.clone(), TITLE_ROW)).collect();
+        title.iter().map(|row| Omission::new(row.lines.clone(), TITLE_ROW)).collect();
     let is_bracketed =
-        |row: &Row, index: usize| row.cells.get(index).is_none_or(|it| it.starts_with('('));
-    let titled = title.as_ref().map(|it| it.cells.len());
+        |row: &Row, index: usize| row.cells.get(index).is_none_or(|cell| cell.starts_with('('));
+    let titled = title.as_ref().map(|row| row.cells.len());
     let count = match options.columns.len() {
-        0 if let Some(count) = titled.filter(|&it| {
-            rows.iter().all(|row| is_bracketed(row, it) && !is_bracketed(row, it - 1))
+        0 if let Some(count) = titled.filter(|&width| {
+            rows.iter().all(|row| is_bracketed(row, width) && !is_bracketed(row, width - 1))
         }) =>
         {
             count
@@ -99,7 +100,11 @@ pub fn group(
             left_out.push(Omission::new(lines, reason));
         } else {
             let with = |role| {
-                cells.iter().zip(&roles).filter(move |it| *it.1 == role).map(|it| it.0.clone())
+                cells
+                    .iter()
+                    .zip(&roles)
+                    .filter(move |(_, own)| **own == role)
+                    .map(|(cell, _)| cell.clone())
             };
             let output = with(Role::Out).collect::<Vec<_>>().join(", ");
             cases.push(Posted { lines, inputs: with(Role::In).collect(), output });
@@ -110,7 +115,7 @@ pub fn group(
     Some(Group {
         doubt: doubt.map(|doubt| (*span.start(), doubt)),
         title: title.map(|title| title.cells.join(" ")),
-        is_faint: layout.is_faint,
+        may_be_chance: layout.may_be_chance,
         lines: span,
         left_out,
         ..Group::new(form, section, cases)?
@@ -153,7 +158,7 @@ pub fn stands_apart(rows: &[Row]) -> bool {
         r"(?xi)\b([a-z]|\w+\(\w+\)|list|array|matrix|string|text|word|number|integer|value|index|term|count|size|length|base|sum|year|date)s?\b"
     );
     let is_named = first.cells.iter().any(|cell| named_role(cell).is_some() || noun.is_match(cell));
-    let is_enclosed = |row: &Row| row.cells.iter().any(|it| it.starts_with(['[', '"', '{']));
+    let is_enclosed = |row: &Row| row.cells.iter().any(|cell| cell.starts_with(['[', '"', '{']));
     let has_words = |row: &Row| regex!(r#"^[\[(][^"']*\p{L}"#).is_match(&row.cells[0]);
     if items(&first.cells[0]).is_some() && others.iter().any(has_words) {
         return false;
@@ -187,7 +192,7 @@ fn roles(
         *role = Some(Role::Skip);
     }
     let remarks =
-        rows.iter().filter(|row| row.cells.get(count - 1).is_some_and(|it| is_remark(it)));
+        rows.iter().filter(|row| row.cells.get(count - 1).is_some_and(|cell| is_remark(cell)));
     if count > 2 && named[count - 1].is_none() && remarks.count() * 2 > rows.len() {
         named[count - 1] = Some(Role::Skip);
     }
@@ -213,7 +218,7 @@ fn roles(
     let doubt = match title {
         _ if outputs > 1 => Some(format!("{outputs} columns are headed as outputs\n{}", example())),
         None if count > 4
-            || is_spaced && roles.iter().filter(|&&it| it != Role::Skip).count() > 2 =>
+            || is_spaced && roles.iter().filter(|&&role| role != Role::Skip).count() > 2 =>
         {
             Some(format!("these {count} columns have no title row\n{}", example()))
         }

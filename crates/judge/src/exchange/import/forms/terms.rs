@@ -54,7 +54,7 @@ pub fn candidates(page: &Page) -> Vec<Terms> {
             {
                 found.push(Terms {
                     lines: lines[0].number..=lines[lines.len() - 1].number,
-                    values: literals.iter().map(|it| it.to_value(false)).collect(),
+                    values: literals.iter().map(|literal| literal.to_value(false)).collect(),
                     is_under_tests: lines[0].section == Section::Tests,
                     is_announced: lines[0].section == Section::Tests || announces.is_match(words),
                 });
@@ -62,15 +62,17 @@ pub fn candidates(page: &Page) -> Vec<Terms> {
         }
         caption = lines.last().filter(|line| !line.is_blank()).map_or(caption, |line| &line.text);
     }
-    found
-        .sort_by_key(|it| std::cmp::Reverse((it.is_under_tests, it.is_announced, it.values.len())));
+    found.sort_by_key(|row| {
+        std::cmp::Reverse((row.is_under_tests, row.is_announced, row.values.len()))
+    });
     found
 }
 
 /// Whether the lines are the rows of a triangle or of a narrow table, and not one wrapped row.
 fn is_table(lines: &[Line]) -> bool {
-    let width = |line: &Line| items(&line.text).map_or(0, |it| it.len());
-    let is_triangle = lines.len() > 2 && lines.windows(2).all(|it| width(&it[0]) < width(&it[1]));
+    let width = |line: &Line| items(&line.text).map_or(0, |found| found.len());
+    let is_triangle =
+        lines.len() > 2 && lines.windows(2).all(|pair| width(&pair[0]) < width(&pair[1]));
     is_triangle
         || lines.len() > 1
             && lines.iter().all(|line| (2..=3).contains(&width(line)) && !line.text.ends_with(','))

@@ -24,11 +24,12 @@ pub fn find(lines: &[Line]) -> Vec<Group> {
     let opposed = opposed(&lines);
     let labelled = |index| {
         label(&lines[index])
-            .or_else(|| opposed.iter().find(|it| it.0 == index).map(|it| (it.1, "")))
+            .or_else(|| opposed.iter().find(|pair| pair.0 == index).map(|pair| (pair.1, "")))
     };
-    let labels: Vec<_> = (0..lines.len()).filter_map(|it| Some((it, labelled(it)?))).collect();
+    let labels: Vec<_> =
+        (0..lines.len()).filter_map(|index| Some((index, labelled(index)?))).collect();
     let list = |(place, &(index, (truth, rest))): (usize, &(usize, (bool, &str)))| {
-        let below = &lines[index + 1..labels.get(place + 1).map_or(lines.len(), |it| it.0)];
+        let below = &lines[index + 1..labels.get(place + 1).map_or(lines.len(), |next| next.0)];
         let mut found = content(below).to_vec();
         if !rest.is_empty() {
             found.truncate(
@@ -110,7 +111,7 @@ fn opposed(lines: &[Line]) -> Vec<(usize, bool)> {
     let Some((no, property)) = lines.iter().enumerate().find_map(denies) else { return Vec::new() };
     let affirms = |line: &Line| {
         let text = line.text.trim().to_lowercase();
-        text == property || text.strip_suffix(':').is_some_and(|it| it.ends_with(&property))
+        text == property || text.strip_suffix(':').is_some_and(|label| label.ends_with(&property))
     };
     let yes = (0..lines.len()).find(|&index| index != no && affirms(&lines[index]));
     yes.map(|yes| vec![(yes, true), (no, false)]).unwrap_or_default()
@@ -120,7 +121,8 @@ fn opposed(lines: &[Line]) -> Vec<(usize, bool)> {
 fn content(below: &[Line]) -> &[Line] {
     let is_aside = |line: &&Line| line.is_blank() || line.style == Style::Prose && line.is_prose();
     let below = &below[below.iter().take_while(is_aside).count()..];
-    let Some(first) = below.first().filter(|it| !it.is_commentary() && !it.is_heading()) else {
+    let Some(first) = below.first().filter(|line| !line.is_commentary() && !line.is_heading())
+    else {
         return &[];
     };
     let belongs = |line: &&Line| match first.style {
@@ -144,7 +146,7 @@ fn cases(lists: &[List]) -> Vec<Posted> {
     let paragraphs = |list: &'_ List| -> Vec<Vec<Line>> {
         let parts =
             list.lines.split(|line| line.is_blank() || line.is_comment() || line.is_ellipsis());
-        parts.filter(|it| !it.is_empty()).map(<[Line]>::to_vec).collect()
+        parts.filter(|part| !part.is_empty()).map(<[Line]>::to_vec).collect()
     };
     let parted: Vec<_> = lists.iter().map(paragraphs).collect();
     let all = parted.iter().flatten();
@@ -156,14 +158,14 @@ fn cases(lists: &[List]) -> Vec<Posted> {
         .clone()
         .all(|lines| lines.len() == parted[0].first().map_or(0, Vec::len) && lines.len() <= 3);
     let are_blocks = is_tall
-        && parted.iter().all(|it| it.len() > 1)
+        && parted.iter().all(|part| part.len() > 1)
         && (same_height || !all.clone().flatten().all(is_whole));
 
     let commas = regex!(r"\s*,\s*");
     let count = |line: &Line| items(&line.text).map_or(1, |items| items.len());
     let is_wrapped =
         |line: &Line| line.text.ends_with(',') && split::outside(&line.text, commas).len() > 3;
-    let is_long = |list: &Vec<Vec<Line>>| matches!(&list[..], [lines] if lines.len() == 1 || is_wrapped(&lines[0]) || count(&lines[0]) > WRAPPED && lines[1..lines.len() - 1].iter().all(|it| count(it) * 2 > count(&lines[0])) && lines.iter().all(|it| items(&it.text).is_some_and(|it| it.windows(2).all(|pair| pair[0] != pair[1]))));
+    let is_long = |list: &Vec<Vec<Line>>| matches!(&list[..], [lines] if lines.len() == 1 || is_wrapped(&lines[0]) || count(&lines[0]) > WRAPPED && lines[1..lines.len() - 1].iter().all(|line| count(line) * 2 > count(&lines[0])) && lines.iter().all(|line| items(&line.text).is_some_and(|values| values.windows(2).all(|pair| pair[0] != pair[1]))));
     let is_single = |list: &Vec<Vec<Line>>| list.iter().flatten().all(|line| count(line) == 1);
     let are_in_a_row = parted.iter().all(|list| is_long(list) || is_single(list));
 
@@ -180,7 +182,7 @@ fn cases(lists: &[List]) -> Vec<Posted> {
             if are_blocks {
                 add(
                     lines[0].number..=*lines[lines.len() - 1].lines().end(),
-                    &text_of(lines.iter().map(|it| &*it.text)),
+                    &text_of(lines.iter().map(|line| &*line.text)),
                 );
                 continue;
             }
@@ -195,8 +197,8 @@ fn cases(lists: &[List]) -> Vec<Posted> {
                 match are_in_a_row && is_long(paragraphs) {
                     true => split::outside(&text, gap)
                         .into_iter()
-                        .filter(|it| !it.is_empty())
-                        .for_each(|it| add(line.lines(), it)),
+                        .filter(|cell| !cell.is_empty())
+                        .for_each(|cell| add(line.lines(), cell)),
                     false => add(line.lines(), &text),
                 }
             }
@@ -210,7 +212,7 @@ fn without_reason(text: &str) -> &str {
     let found = split::separators(text, regex!(r"\s(-+>|=+>|→)\s"));
     found
         .first()
-        .map(|it| text[..it.start].trim_end())
-        .filter(|it| items(it).is_some())
+        .map(|span| text[..span.start].trim_end())
+        .filter(|cell| items(cell).is_some())
         .unwrap_or(text)
 }

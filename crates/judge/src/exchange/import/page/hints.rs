@@ -34,7 +34,7 @@ impl Hints {
         let counted = |words: &Regex| {
             let word = words.captures(&prose)?.name("count")?.as_str();
             let names = ["two", "three", "four", "five", "six"];
-            word.parse().ok().or(names.iter().position(|name| *name == word).map(|it| it + 2))
+            word.parse().ok().or(names.iter().position(|name| *name == word).map(|index| index + 2))
         };
         let mentions_sequence = says(regex!(r"sequence|series|oeis|\ba\d{6}\b|\bterms\b"));
         let is_nth = says(regex!(r"\b[nki] ?[-']? ?th\b|first [nk]\b|\ba\(n\)"));
@@ -80,7 +80,7 @@ fn tolerance(prose: &str) -> Option<f64> {
         let count = found[1]
             .parse()
             .ok()
-            .or(names.iter().position(|it| *it == &found[1]).map(|it| it + 2))?;
+            .or(names.iter().position(|name| *name == &found[1]).map(|index| index + 2))?;
         let count = count.checked_sub(usize::from(&found[2] == "significant"))?;
         format!("1e-{count}").parse().ok()
     });
@@ -88,9 +88,11 @@ fn tolerance(prose: &str) -> Option<f64> {
         r"(?:within|error|distance|tolerance|accura\w+|precis\w+)[^.\d]{0,50}(?:(0?\.\d+|\de-\d+|\d)( ?%)|(0?\.0\d+|\de-\d+)|10 ?\^? ?[{(]?[-−](\d+))"
     );
     let by_bound = bound.captures(prose).and_then(|found| match (found.get(1), found.get(3)) {
-        (Some(percent), _) => percent.as_str().parse().ok().map(|it: f64| it / 100.0),
+        (Some(percent), _) => {
+            percent.as_str().parse().ok().map(|hundredths: f64| hundredths / 100.0)
+        }
         (_, Some(number)) => number.as_str().parse().ok(),
         _ => format!("1e-{}", &found[4]).parse().ok(),
     });
-    by_bound.or(by_places).filter(|&it: &f64| it > 0.0 && it <= 0.05)
+    by_bound.or(by_places).filter(|&bound: &f64| bound > 0.0 && bound <= 0.05)
 }

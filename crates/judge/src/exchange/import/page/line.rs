@@ -88,7 +88,7 @@ pub fn joined(mut lines: &[Line]) -> Vec<Line> {
         let mut line = first.clone();
         let mut used = 1;
         while let Some(more) = continuation(&line.text, &lines[used..]) {
-            lines[used..used + more].iter().for_each(|it| line.text.extend(["\n", &it.text]));
+            lines[used..used + more].iter().for_each(|next| line.text.extend(["\n", &next.text]));
             used += more;
         }
         joined.push(line);

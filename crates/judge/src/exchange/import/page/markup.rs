@@ -47,7 +47,7 @@ pub fn lines(text: &str) -> Vec<Line> {
         return text
             .lines()
             .zip(1..)
-            .map(|(it, number)| Line::new(number, it, Style::Plain))
+            .map(|(text, number)| Line::new(number, text, Style::Plain))
             .collect();
     }
     let (mut lines, mut done) = (Vec::new(), 0);
@@ -91,7 +91,7 @@ fn markdown_blocks(text: &str, number: &dyn Fn(usize) -> usize) -> Vec<Block> {
                 if lines.first().is_none_or(|line| line.style == Style::Code) =>
             {
                 let numbered = code.lines().zip(number(range.start)..);
-                lines.extend(numbered.map(|(it, number)| Line::new(number, it, Style::Code)));
+                lines.extend(numbered.map(|(text, number)| Line::new(number, text, Style::Code)));
             }
             _ => {}
         }
@@ -110,7 +110,9 @@ fn html_blocks(text: &str, number: &dyn Fn(usize) -> usize) -> Vec<Block> {
         let lines = match found.name("code") {
             Some(code) => {
                 let numbered = code.as_str().lines().zip(number(code.start())..);
-                numbered.map(|(it, number)| Line::new(number, &plain(it), Style::Code)).collect()
+                numbered
+                    .map(|(text, number)| Line::new(number, &plain(text), Style::Code))
+                    .collect()
             }
             None => {
                 let row = |row: regex::Match| {

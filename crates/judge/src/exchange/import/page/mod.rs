@@ -40,7 +40,8 @@ impl Page {
         let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
         let text = markup::without_snippets(&text);
         let mut lines = markup::lines(&text);
-        let has_prose = lines.iter().any(|it| it.is_commentary() || it.style == Style::Heading);
+        let has_prose =
+            lines.iter().any(|line| line.is_commentary() || line.style == Style::Heading);
         let is_said = |line: &&Line| line.is_prose() || line.style == Style::Prose;
         let prose: Vec<_> = lines.iter().filter(is_said).map(|line| &*line.text).collect();
         let hints = Hints::new(&prose.join("\n"));
@@ -52,7 +53,7 @@ impl Page {
                 section = opened.unwrap_or(section);
             }
             line.section = if is_bare { Section::Tests } else { section };
-            if !chosen.is_empty() && !chosen.iter().any(|it| it.contains(&line.number)) {
+            if !chosen.is_empty() && !chosen.iter().any(|range| range.contains(&line.number)) {
                 line.text.clear();
             }
         }

@@ -64,7 +64,8 @@ pub fn cut<'a>(
             inside.iter().map(|cell| split::outside(cell.trim(), separator)).collect();
         (!parts.iter().flatten().any(|part| part.ends_with(',')) || is_forced).then_some(())?;
         let count = commonest(parts.iter().map(Vec::len)).filter(|&count| count > 1)?;
-        let cut: Cut = parts.into_iter().map(|it| (it.len() == count).then_some(it)).collect();
+        let cut: Cut =
+            parts.into_iter().map(|case| (case.len() == count).then_some(case)).collect();
         (is_forced || are_arguments(inside, &cut, parts_strings, expected)).then_some(cut)
     };
     // `1,2, 3` is three arguments, so literals are tried at every comma first.
@@ -92,7 +93,8 @@ fn without_calls<'a>(cells: &[&'a str]) -> Option<Vec<&'a str>> {
         is_one_pair.then_some((name, inside.trim()))
     };
     let (names, insides): (Vec<_>, Vec<_>) = cells.iter().map(call).collect::<Option<_>>()?;
-    let counts: Vec<_> = insides.iter().map(|it| split::outside(it, regex!(",")).len()).collect();
+    let counts: Vec<_> =
+        insides.iter().map(|inside| split::outside(inside, regex!(",")).len()).collect();
     let is_tuple =
         counts.iter().all(|&count| count == counts[0] && (2..=LIST_LENGTH).contains(&count));
     let is_call =
@@ -106,8 +108,10 @@ fn by_names<'a>(cells: &[&'a str]) -> Option<Cut<'a>> {
     let named = |cell: &&'a str| {
         let found = split::separators(cell, name);
         found.first().filter(|first| first.start == 0)?;
-        let names = found.iter().map(|it| {
-            regex!(r"(\w+)\s*[=:]").captures(&cell[it.clone()]).map(|it| it.extract::<1>().1[0])
+        let names = found.iter().map(|span| {
+            regex!(r"(\w+)\s*[=:]")
+                .captures(&cell[span.clone()])
+                .map(|groups| groups.extract::<1>().1[0])
         });
         let values = split::between(cell, &found).into_iter().skip(1);
         names.zip(values).map(|(name, value)| Some((name?, value))).collect::<Option<Vec<_>>>()
@@ -116,7 +120,7 @@ fn by_names<'a>(cells: &[&'a str]) -> Option<Cut<'a>> {
     let first = cases.first()?;
     let in_order = |case: &Vec<(&str, &'a str)>| {
         let value = |(name, _): &(&str, &str)| {
-            case.iter().find(|it| it.0.eq_ignore_ascii_case(name)).map(|it| it.1)
+            case.iter().find(|pair| pair.0.eq_ignore_ascii_case(name)).map(|pair| pair.1)
         };
         first.iter().map(value).collect::<Option<Vec<_>>>().filter(|_| case.len() == first.len())
     };
@@ -132,7 +136,7 @@ fn as_points<'a>(cells: &[&'a str]) -> Option<Cut<'a>> {
     let points = |cell: &&'a str| {
         let found = point
             .captures_iter(cell)
-            .map(|it| it.extract())
+            .map(|groups| groups.extract())
             .map(|(_, [name, value])| (name, value));
         point.replace_all(cell, "").is_empty().then(|| found.unzip())
     };
@@ -146,7 +150,7 @@ fn are_arguments(cells: &[&str], cut: &Cut, parts_strings: bool, expected: Expec
     let count = cases[0].len();
     let sorts: Vec<_> =
         (0..count).map(|index| sort(cases.iter().map(|case| case[index]))).collect();
-    let are_alike = sorts.iter().all(|&it| it == sorts[0]);
+    let are_alike = sorts.iter().all(|&sort| sort == sorts[0]);
     if cases.len() < cut.len() {
         return !are_alike && !sorts.contains(&Sort::Words) && cases.len() * 4 >= cut.len() * 3;
     }
@@ -173,8 +177,9 @@ fn are_arguments(cells: &[&str], cut: &Cut, parts_strings: bool, expected: Expec
         }
         Sort::Numbers if has_lines && !has_paragraphs => {
             let is_rectangle = |case: &&Vec<&str>| {
-                case.iter()
-                    .all(|row| items(row).map(|it| it.len()) == items(case[0]).map(|it| it.len()))
+                case.iter().all(|row| {
+                    items(row).map(|found| found.len()) == items(case[0]).map(|found| found.len())
+                })
             };
             !cases.iter().all(is_rectangle) && cases.len() > 1
         }

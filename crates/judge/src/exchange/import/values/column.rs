@@ -17,9 +17,9 @@ pub fn values(cells: &[&str], reading: Option<Reading>) -> Vec<Typed> {
     match reading {
         Some(Reading::String) => strings(&cells),
         Some(_) => {
-            let are_words = cells
-                .iter()
-                .any(|it| !it.is_empty() && items(it).is_none() && !it.contains(['"', '\'']));
+            let are_words = cells.iter().any(|cell| {
+                !cell.is_empty() && items(cell).is_none() && !cell.contains(['"', '\''])
+            });
             cells.iter().map(|cell| Ok(forced_list(cell, are_words))).collect()
         }
         None if are_brackets(&cells) => strings(&cells),
@@ -81,13 +81,14 @@ fn literals(cells: &[&str]) -> Option<Vec<Typed>> {
     let odd: Vec<_> = cells
         .iter()
         .zip(&parsed)
-        .filter(|(cell, it)| it.is_none() && !cell.is_empty())
-        .map(|it| *it.0)
+        .filter(|(cell, rows)| rows.is_none() && !cell.is_empty())
+        .map(|pair| *pair.0)
         .collect();
     let firsts: Vec<_> = parsed.iter().flatten().map(|rows| &rows[0][0]).collect();
-    let count = |is: fn(&Literal) -> bool| firsts.iter().filter(|it| is(it)).count();
-    let lists = count(|it| matches!(it, Literal::List(_) | Literal::Column(_) | Literal::Map(_)));
-    let quoted = count(|it| matches!(it, Literal::Quoted(_)));
+    let count = |is: fn(&Literal) -> bool| firsts.iter().filter(|first| is(first)).count();
+    let lists =
+        count(|first| matches!(first, Literal::List(_) | Literal::Column(_) | Literal::Map(_)));
+    let quoted = count(|first| matches!(first, Literal::Quoted(_)));
     let has_several = |rows: &Vec<Vec<Literal>>| rows.len() > 1 || rows[0].len() > 1;
     let is_separated = parsed.iter().flatten().any(has_several);
 
@@ -101,8 +102,9 @@ fn literals(cells: &[&str]) -> Option<Vec<Typed>> {
     }
 
     let is_matrix =
-        parsed.iter().flatten().any(|it| it.len() > 1 && it.iter().any(|row| row.len() > 1));
-    let has_bare_lists = parsed.iter().flatten().any(|it| has_several(it) && !it[0][0].is_list());
+        parsed.iter().flatten().any(|rows| rows.len() > 1 && rows.iter().any(|row| row.len() > 1));
+    let has_bare_lists =
+        parsed.iter().flatten().any(|rows| has_several(rows) && !rows[0][0].is_list());
     let assembled = |mut rows: Vec<Vec<Literal>>| match &rows[0][..] {
         _ if is_matrix => Literal::List(rows.into_iter().map(Literal::List).collect()),
         [Literal::List(items) | Literal::Column(items)]
@@ -122,7 +124,7 @@ fn literals(cells: &[&str]) -> Option<Vec<Typed>> {
     let keeps_zeros = parsed.iter().flatten().any(Literal::has_leading_zero);
     if keeps_zeros
         && lists == 0
-        && (!is_separated || !is_matrix && cells.iter().any(|it| it.contains('\n')))
+        && (!is_separated || !is_matrix && cells.iter().any(|cell| cell.contains('\n')))
     {
         return None;
     }
@@ -149,7 +151,8 @@ fn rows(cell: &str) -> Option<Vec<Vec<Literal>>> {
 fn are_digit_rows(cells: &[&str]) -> bool {
     let is_grid = |cell: &&str| {
         let width = cell.lines().next().map_or(0, str::len);
-        cell.lines().all(|line| line.len() == width && line.bytes().all(|it| it.is_ascii_digit()))
+        cell.lines()
+            .all(|line| line.len() == width && line.bytes().all(|byte| byte.is_ascii_digit()))
     };
     cells.iter().all(is_grid) && cells.iter().any(|cell| regex!(r"[0-9]{2}\n").is_match(cell))
 }
@@ -194,7 +197,10 @@ fn forced_list(cell: &str, are_words: bool) -> Value {
         return list.to_value(list.has_leading_zero());
     }
     let separators = [regex!("\n"), regex!(","), regex!(r"\s+")];
-    let parts = separators.iter().map(|it| split::outside(cell, it)).find(|parts| parts.len() > 1);
+    let parts = separators
+        .iter()
+        .map(|separator| split::outside(cell, separator))
+        .find(|parts| parts.len() > 1);
     let parts = parts.unwrap_or_else(|| if cell.is_empty() { Vec::new() } else { vec![cell] });
     let item = |(value, &part): (Typed, &&str)| {
         if are_words { part.into() } else { value.unwrap_or(part.into()) }

@@ -14,7 +14,7 @@ pub fn strip<'a>(cells: &[&'a str], inputs: &[&str]) -> Vec<&'a str> {
     let holds_values = (plain + remarked) * 3 >= cells.len() * 2;
     // In `A (flat)`, the bracket is the answer's own if most answers have one.
     let bracket = regex!(r" \([^()]*\p{L}{2}[^()]*\)$");
-    let brackets_are_remarks = cells.iter().filter(|it| bracket.is_match(it)).count() * 2
+    let brackets_are_remarks = cells.iter().filter(|cell| bracket.is_match(cell)).count() * 2
         < cells.len()
         && !inputs.iter().any(|input| input.contains('('));
     let comment = regex!(r"\s+(#|//)\s+\S|\s\s+((#|//)\p{L}|\(\p{L}.*\)$|(<--?|←|--) \p{L})");
@@ -43,9 +43,9 @@ pub fn strip_inputs<'a>(cells: &[&'a str]) -> Vec<&'a str> {
     // In `1 (2, 3)`, the bracket is an argument.
     let is_argument =
         |(new, old): (&&str, &&str)| regex!(r"^\s*\([-0-9, ]*\)$").is_match(&old[new.len()..]);
-    let arguments = stripped.iter().zip(cells).filter(|&it| is_argument(it)).count();
+    let arguments = stripped.iter().zip(cells).filter(|&pair| is_argument(pair)).count();
     if arguments * 2 < cells.len()
-        && stripped.iter().filter(|it| is_value(it)).count() * 5 > cells.len() * 4
+        && stripped.iter().filter(|cell| is_value(cell)).count() * 5 > cells.len() * 4
     {
         stripped
     } else {
@@ -60,7 +60,7 @@ pub fn has_alternative(cell: &str) -> bool {
         let (before, after) = (&cell[..found.start()], &cell[found.end()..]);
         found.as_str().contains('(')
             || is_value(before) && !after.is_empty()
-            || [before, after].iter().all(|it| regex!(r"^\S*[0-9]\S*$").is_match(it))
+            || [before, after].iter().all(|side| regex!(r"^\S*[0-9]\S*$").is_match(side))
     };
     !cell.contains('\n') && found.take(4).any(is_choice)
 }

@@ -11,8 +11,8 @@ pub fn outside<'a>(text: &'a str, separator: &Regex) -> Vec<&'a str> {
 }
 
 pub fn between<'a>(text: &'a str, separators: &[Range<usize>]) -> Vec<&'a str> {
-    let starts = [0].into_iter().chain(separators.iter().map(|it| it.end));
-    let ends = separators.iter().map(|it| it.start).chain([text.len()]);
+    let starts = [0].into_iter().chain(separators.iter().map(|separator| separator.end));
+    let ends = separators.iter().map(|separator| separator.start).chain([text.len()]);
     starts.zip(ends).map(|(start, end)| text[start..end].trim()).collect()
 }
 
@@ -22,7 +22,7 @@ pub fn separators(text: &str, separator: &Regex) -> Vec<Range<usize>> {
     }
     let enclosed = scan(text).enclosed;
     let is_outside = |found: &Range<usize>| {
-        let before = enclosed.partition_point(|it| it.start < found.start);
+        let before = enclosed.partition_point(|span| span.start < found.start);
         before == 0 || enclosed[before - 1].end <= found.start
     };
     separator.find_iter(text).map(|found| found.range()).filter(is_outside).collect()
@@ -52,7 +52,7 @@ fn scan(text: &str) -> Scan {
         }
         let mut closed = None;
         if let Some(quote) =
-            closing_quote(character).filter(|it| may_open && !unpaired.contains(it))
+            closing_quote(character).filter(|closing| may_open && !unpaired.contains(closing))
         {
             let inside = offset + character.len_utf8();
             closed = string_length(&text[inside..], quote).map(|length| offset..inside + length);
@@ -63,11 +63,13 @@ fn scan(text: &str) -> Scan {
         } else if let Some(bracket) = closing_bracket(character) {
             open.push((offset, bracket));
         } else {
-            closed = open.pop_if(|(_, it)| *it == character).map(|(start, _)| start..offset + 1);
+            closed = open
+                .pop_if(|(_, closing)| *closing == character)
+                .map(|(start, _)| start..offset + 1);
         }
         if let Some(closed) = closed {
             resume = closed.end;
-            enclosed.truncate(enclosed.partition_point(|it| it.start < closed.start));
+            enclosed.truncate(enclosed.partition_point(|span| span.start < closed.start));
             enclosed.push(closed);
         }
     }

@@ -11,13 +11,13 @@ const FINEST: i32 = 6;
 pub fn of<'a>(answers: impl Iterator<Item = &'a Value>, mentions_rounding: bool) -> Option<f64> {
     let mut numbers = Vec::new();
     answers.for_each(|answer| collect_fractions(answer, &mut numbers));
-    let most_decimals = numbers.iter().map(|it| it.decimals).max()?;
-    let most_digits = numbers.iter().map(|it| it.digits).max()?;
+    let most_decimals = numbers.iter().map(|number| number.decimals).max()?;
+    let most_digits = numbers.iter().map(|number| number.digits).max()?;
     // A number that is shorter than the others ended by itself.
-    let is_rounded = |it: &&Fraction| {
-        (it.decimals == most_decimals || it.digits == most_digits)
-            && it.decimals >= if mentions_rounding { 2 } else { 3 }
-            && !it.is_binary()
+    let is_rounded = |number: &&Fraction| {
+        (number.decimals == most_decimals || number.digits == most_digits)
+            && number.decimals >= if mentions_rounding { 2 } else { 3 }
+            && !number.is_binary()
     };
     let places = numbers.iter().filter(is_rounded).map(Fraction::sure_places).min();
     format!("1e-{}", places.unwrap_or(FINEST).clamp(2, FINEST)).parse().ok()

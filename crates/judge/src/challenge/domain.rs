@@ -1,6 +1,6 @@
-//! What some values have in common, and more values that have it too.
+//! The range of values that a column of cases suggests, and random values from it.
 
-use caddie_lang::value::Value;
+use caddie_lang::value::{Base, Type, Value};
 use itertools::Itertools;
 use rand::Rng;
 use rand::seq::IndexedRandom;
@@ -9,14 +9,14 @@ use rand_chacha::ChaCha8Rng as Random;
 /// A list or a string is never made longer than this.
 const LONGEST: usize = 64;
 
-pub enum Shape {
+pub enum Domain {
     /// Between the least and the most that were seen.
     Integer(i64, i64),
     Float(f64, f64),
     /// One of the values that were seen.
     OneOf(Vec<Value>),
-    /// A list whose places each have a shape of their own.
-    Tuple(Vec<Shape>),
+    /// A list whose places each have a domain of their own.
+    Tuple(Vec<Domain>),
     List(Box<List>),
 }
 
@@ -24,7 +24,7 @@ pub enum Shape {
 pub struct List {
     is_string: bool,
     lengths: (usize, usize),
-    item: Shape,
+    item: Domain,
     /// Those of [`TRAITS`] that every list had.
     traits: Vec<Trait>,
 }
@@ -48,15 +48,16 @@ impl Trait {
                 items.iter().all(Value::is_number) && items.iter().map(Value::as_f64).is_sorted()
             }
             Self::Distinct => items.iter().all_unique(),
-            Self::Rectangular => lengths().all(|it| it.is_some()) && lengths().all_equal(),
-            Self::Square => lengths().all(|it| it == Some(items.len())),
+            Self::Rectangular => lengths().all(|length| length.is_some()) && lengths().all_equal(),
+            Self::Square => lengths().all(|length| length == Some(items.len())),
         }
     }
 }
 
 /// The items of a list, or the characters of a string.
 fn items(value: &Value) -> Option<Vec<Value>> {
-    let characters = |text: &str| text.chars().map(|it| it.to_string().into()).collect();
+    let characters =
+        |text: &str| text.chars().map(|character| character.to_string().into()).collect();
     value.as_array().cloned().or(value.as_str().map(characters))
 }
 
@@ -64,63 +65,49 @@ pub fn length(value: &Value) -> Option<usize> {
     value.as_array().map(Vec::len).or(value.as_str().map(|text| text.chars().count()))
 }
 
-impl Shape {
+impl Domain {
     pub fn of(values: &[Value]) -> Self {
-        let integers: Option<Vec<i64>> = values.iter().map(Value::as_i64).collect();
-        let floats: Option<Vec<f64>> = values.iter().map(Value::as_f64).collect();
-        if let Some((least, most)) = integers.and_then(|it| it.into_iter().minmax().into_option()) {
-            return Self::Integer(least, most);
-        } else if let Some((least, most)) =
-            floats.and_then(|it| it.into_iter().minmax().into_option())
-            && values.iter().any(Value::is_f64)
-        {
-            return Self::Float(least, most);
-        }
-        let is_string = values.iter().all(Value::is_string);
-        let is_list = values.iter().all(Value::is_array);
+        let common = Type::of_all(values);
+        let integers = values.iter().filter_map(Value::as_i64).minmax().into_option();
+        let floats = values.iter().filter_map(Value::as_f64).minmax().into_option();
         let lists: Vec<Vec<Value>> = values.iter().filter_map(items).collect();
-        let lengths =
-            lists.iter().map(Vec::len).minmax().into_option().filter(|_| is_string || is_list);
-        let Some(lengths) = lengths.filter(|it| is_list || it.1 > 1) else {
-            return Self::OneOf(values.iter().unique().cloned().collect());
-        };
-        let types = |list: &Vec<Value>| list.iter().map(std::mem::discriminant).collect_vec();
-        if is_list && lists.iter().map(types).all_equal() && !types(&lists[0]).iter().all_equal() {
-            let place =
-                |at: usize| Self::of(&lists.iter().map(|list| list[at].clone()).collect_vec());
-            return Self::Tuple((0..lengths.0).map(place).collect());
+        let lengths = lists.iter().map(Vec::len).minmax().into_option().unwrap_or_default();
+        match (common.depth, common.base, integers, floats) {
+            (0, Base::Int | Base::Long, Some((least, most)), _) => Self::Integer(least, most),
+            (0, Base::Float, _, Some((least, most))) => Self::Float(least, most),
+            (0, Base::String, ..) if lengths.1 > 1 => List::of(&lists, lengths, true),
+            (0, ..) => Self::OneOf(values.iter().unique().cloned().collect()),
+            _ => Self::tuple(&lists).unwrap_or_else(|| List::of(&lists, lengths, false)),
         }
-        // A few short lists are sorted or distinct by chance.
-        let is_telling = |it: &Trait| {
-            !matches!(it, Trait::Sorted | Trait::Distinct)
-                || lists.iter().filter(|it| it.len() > 2).count() > 2
-        };
-        let traits = TRAITS
-            .into_iter()
-            .filter(|it| is_telling(it) && lists.iter().all(|list| it.holds(list)))
-            .collect();
-        Self::List(Box::new(List { is_string, lengths, item: Self::of(&lists.concat()), traits }))
     }
 
-    /// Whether a value has this shape.
+    /// The domain of lists whose places differ in the kind of their value, and always alike.
+    fn tuple(lists: &[Vec<Value>]) -> Option<Self> {
+        let kinds = |list: &Vec<Value>| list.iter().map(std::mem::discriminant).collect_vec();
+        let kinds = lists.iter().map(kinds).all_equal_value().ok()?;
+        let place = |at: usize| Self::of(&lists.iter().map(|list| list[at].clone()).collect_vec());
+        (!kinds.iter().all_equal()).then(|| Self::Tuple((0..kinds.len()).map(place).collect()))
+    }
+
+    /// Whether a value lies in it.
     pub fn fits(&self, value: &Value) -> bool {
         match self {
             Self::Integer(least, most) => {
-                value.as_i64().is_some_and(|it| (*least..=*most).contains(&it))
+                value.as_i64().is_some_and(|number| (*least..=*most).contains(&number))
             }
             Self::Float(least, most) => {
-                value.as_f64().is_some_and(|it| (*least..=*most).contains(&it))
+                value.as_f64().is_some_and(|number| (*least..=*most).contains(&number))
             }
             Self::OneOf(values) => values.contains(value),
             Self::Tuple(places) => value.as_array().is_some_and(|items| {
                 items.len() == places.len()
-                    && places.iter().zip(items).all(|(place, it)| place.fits(it))
+                    && places.iter().zip(items).all(|(place, item)| place.fits(item))
             }),
             Self::List(list) => items(value).is_some_and(|items| {
                 value.is_string() == list.is_string
                     && (list.lengths.0..=list.lengths.1).contains(&items.len())
                     && items.iter().all(|item| list.item.fits(item))
-                    && list.traits.iter().all(|it| it.holds(&items))
+                    && list.traits.iter().all(|property| property.holds(&items))
             }),
         }
     }
@@ -139,10 +126,10 @@ impl Shape {
         }
     }
 
-    /// A value with one part of it made anew. That keeps what no shape can see, such as being
+    /// A value with one part of it made anew. That keeps what no domain can see, such as being
     /// nearly a palindrome.
     pub fn mutate(&self, value: &Value, random: &mut Random) -> Value {
-        let Some(mut items) = items(value).filter(|it| !it.is_empty()) else {
+        let Some(mut items) = items(value).filter(|items| !items.is_empty()) else {
             return self.generate(random);
         };
         let at = random.random_range(0..items.len());
@@ -160,6 +147,18 @@ impl Shape {
 }
 
 impl List {
+    fn of(lists: &[Vec<Value>], lengths: (usize, usize), is_string: bool) -> Domain {
+        // A few short lists are sorted or distinct by chance.
+        let are_many = lists.iter().filter(|list| list.len() > 2).count() > 2;
+        let is_shared = |property: &Trait| {
+            (are_many || !matches!(property, Trait::Sorted | Trait::Distinct))
+                && lists.iter().all(|list| property.holds(list))
+        };
+        let traits = TRAITS.into_iter().filter(is_shared).collect();
+        let item = Domain::of(&lists.concat());
+        Domain::List(Box::new(Self { is_string, lengths, item, traits }))
+    }
+
     fn length(&self, random: &mut Random) -> usize {
         let (least, most) = self.lengths;
         integer(least as i64, most.min(LONGEST).max(least) as i64, random) as usize
@@ -167,8 +166,8 @@ impl List {
 
     fn generate(&self, length: usize, random: &mut Random) -> Value {
         let width = match &self.item {
-            Shape::List(row) if self.traits.contains(&Trait::Square) => Some((row, length)),
-            Shape::List(row) if self.traits.contains(&Trait::Rectangular) => {
+            Domain::List(row) if self.traits.contains(&Trait::Square) => Some((row, length)),
+            Domain::List(row) if self.traits.contains(&Trait::Rectangular) => {
                 Some((row, row.length(random)))
             }
             _ => None,
@@ -227,10 +226,11 @@ mod tests {
             (json!([[[1]], [[0, 1], [1, 1]]]), json!([[[1, 0]], [[1], [0]]])),
             (json!([["a", 1], ["b", 7]]), json!([[1, "a"], ["c", 1]])),
         ] {
-            let shape = Shape::of(seen.as_array().unwrap());
-            assert!(seen.as_array().unwrap().iter().all(|it| shape.fits(it)), "{seen}");
-            assert!(!misfits.as_array().unwrap().iter().any(|it| shape.fits(it)), "{seen}");
-            let new = (0..200).map(|_| shape.generate(&mut random)).filter(|it| shape.fits(it));
+            let domain = Domain::of(seen.as_array().unwrap());
+            assert!(seen.as_array().unwrap().iter().all(|value| domain.fits(value)), "{seen}");
+            assert!(!misfits.as_array().unwrap().iter().any(|value| domain.fits(value)), "{seen}");
+            let new =
+                (0..200).map(|_| domain.generate(&mut random)).filter(|value| domain.fits(value));
             assert!(new.unique().count() > 8, "{seen}");
         }
     }

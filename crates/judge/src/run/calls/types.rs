@@ -17,14 +17,14 @@ pub struct Signature {
 
 /// The types of a whole suite.
 #[derive(Clone, Debug, Default)]
-pub struct Shapes {
+pub struct SuiteTypes {
     /// The arguments of a few cases, which between them have the widest types.
     examples: Vec<Vec<Value>>,
     widest: Vec<Type>,
     pub result: Type,
 }
 
-impl Shapes {
+impl SuiteTypes {
     /// Takes in one case, whose input has a JSON value on each line.
     pub fn add_json(&mut self, input: &[u8], answer: Option<&[u8]>) {
         let arguments = serde_json::Deserializer::from_slice(input).into_iter();
@@ -61,17 +61,17 @@ mod tests {
 
     #[test]
     fn a_type_holds_every_case_in_every_order() {
-        let mut shapes = Shapes::default();
-        (0..20).for_each(|_| shapes.add_json(b"[[]]\n2\n1", Some(b"1")));
-        shapes.add_json(b"[[1],[2]]\n2.5\n1099511627776", Some(b"\"a\""));
+        let mut types = SuiteTypes::default();
+        (0..20).for_each(|_| types.add_json(b"[[]]\n2\n1", Some(b"1")));
+        types.add_json(b"[[1],[2]]\n2.5\n1099511627776", Some(b"\"a\""));
         let types = |arrange: fn(&[Value]) -> Vec<Value>| -> Vec<_> {
-            let types = shapes.arguments(&[json!([]), json!(0), json!(0)], arrange);
+            let types = types.arguments(&[json!([]), json!(0), json!(0)], arrange);
             types.into_iter().map(|found| (found.base, found.depth)).collect()
         };
         let (grid, float, long) = ((Base::Int, 2), (Base::Float, 0), (Base::Long, 0));
         assert_eq!(types(<[Value]>::to_vec), [grid, float, long]);
         assert_eq!(types(|given| given.iter().rev().cloned().collect()), [long, float, grid]);
         assert_eq!(types(|given| vec![given[1..].into()]), [(Base::Float, 1)]);
-        assert_eq!(shapes.result.base, Base::Any);
+        assert_eq!(types.result.base, Base::Any);
     }
 }
