@@ -15,15 +15,15 @@ function run(world, main, require) {
   const { Array, Object, Map, Set, Symbol, JSON, Reflect, Number, BigInt, Math } = globalThis;
   const { toExponential } = Number.prototype;
   const { process, Buffer, setImmediate, Uint8Array } = world;
-  const { readSync, writeSync, readFileSync, createReadStream } = require("fs");
-  const { compileFunction } = require("vm");
+  const { readSync, writeSync, readFileSync, createReadStream, openSync, closeSync, ftruncateSync } = require("fs");
+  const { compileFunction, createContext, Script } = require("vm");
   const { builtinModules } = require("module");
   const { isBoxedPrimitive } = require("util").types;
-  const { alloc, from: encode } = Buffer;
-  const { utf8Slice } = Buffer.prototype;
+  const { alloc, concat, from: encode } = Buffer;
+  const { utf8Slice, subarray } = Buffer.prototype;
   const { parse } = world.JSON;
   const textOf = (/** @type {Function} */ value) => Function.prototype.toString.call(value);
-  const [quit, emit, removeListeners] = ["exit", "emit", "removeAllListeners"].map((name) => process[name].bind(process));
+  const [quit, emit, removeListeners, cpuUsage] = ["exit", "emit", "removeAllListeners", "cpuUsage"].map((name) => process[name].bind(process));
   /** Empties `RegExp.lastMatch` and its kind. */
   const forgetMatch = world.RegExp.prototype.exec.bind(new world.RegExp(""), "");
   const listOf = world.Array.of.bind(world.Array);
@@ -54,8 +54,10 @@ function run(world, main, require) {
   let words = [];
   /** @type {Function | undefined} */
   let program;
-  /** @type {Function | undefined} */
-  let library;
+  /** @type {Map<boolean, Function>} the source as a module, with and without its last value */
+  const libraries = new Map();
+  /** @type {Batch | undefined} */
+  let batch;
   /** @type {any} */
   let chosen;
   /** @type {unknown} */
@@ -67,7 +69,7 @@ function run(world, main, require) {
   /** @type {Map<string, unknown>} the globals that the source names, as they are at the start */
   let builtIns = new Map();
 
-  /** @returns {[string, string]} the verb and the payload */
+  /** @returns {[string, Buffer]} the verb and the payload */
   function receive() {
     let size = readSync(3, buffer, 0, buffer.length, null) || quit(0);
     let start = 0;
@@ -80,12 +82,13 @@ function run(world, main, require) {
       buffer = larger;
     }
     while (size < end) size += readSync(3, buffer, size, end - size, null) || quit(0);
-    return [verb, utf8Slice.call(buffer, start, end)];
+    return [verb, subarray.call(buffer, start, end)];
   }
 
-  /** @param {string} kind @param {string} payload */
+  /** @param {string} kind @param {string | Buffer} payload */
   function reply(kind, payload) {
-    const message = encode(`${kind} ${encode(payload).length}\n${payload}`);
+    const bytes = encode(payload);
+    const message = concat([encode(`${kind} ${bytes.length}\n`), bytes]);
     for (let sent = 0; sent < message.length; ) sent += writeSync(4, message, sent);
   }
 
@@ -131,11 +134,13 @@ function run(world, main, require) {
     quit(0);
   }
 
-  function readSource() {
+  /** @param {string} text */
+  function takeSource(text) {
     restore([]);
-    source = readFileSync(path, "utf8").replace(/^\uFEFF/, "").replace(/^#!/, "//");
+    source = text.replace(/^\uFEFF/, "").replace(/^#!/, "//");
     words = [...new Set(source.match(WORD))];
-    program = library = undefined;
+    program = undefined;
+    libraries.clear();
     // Only what the source can name is watched; watching everything would be slow.
     const named = words.filter((word) => Object.getOwnPropertyDescriptor(world, word));
     builtIns = new Map(named.map((name) => [name, world[name]]));
@@ -181,15 +186,21 @@ function run(world, main, require) {
     return undefined;
   }
 
-  /** Runs the source as a module. @returns {(name: string) => unknown} the value of one of its names */
-  function load() {
+  /**
+   * Runs the source as a module.
+   * @param {boolean} needsLast whether its last value is wanted, which takes long to find
+   * @returns {(name: string) => unknown} the value of one of its names
+   */
+  function load(needsLast) {
     restore([]);
+    let library = libraries.get(needsLast);
     if (!library) {
       const text = source.replace(STARTS_WITH_FUNCTION, "$1caddie.first=");
-      const start = lastExpression(text);
+      const start = needsLast ? lastExpression(text) : undefined;
       const [head, last] = start === undefined ? [`${text}\n`, ""] : [text.slice(0, start), text.slice(start)];
       // A module's variables vanish with it, so they are read from inside.
       library = compile(`${head};caddie.read=caddie=>eval(caddie);return ${last}`, ["caddie"]);
+      libraries.set(needsLast, library);
     }
     const scope = Object.create(null);
     const last = library.call(main.exports, main.exports, require, main, path, folder, scope);
@@ -213,7 +224,7 @@ function run(world, main, require) {
 
   /** A line for each function: its name, then the names that it uses. */
   function listFunctions() {
-    const read = load();
+    const read = load(true);
     /** @type {Map<Function, string>} a function with two names is one function */
     const found = new Map();
     for (const name of [...words, ...Object.keys(world).filter(isNew), BARE]) {
@@ -340,10 +351,12 @@ function run(world, main, require) {
     return ["text", `{${fields.filter(Boolean)}`];
   }
 
-  /** @param {string} name */
+  /** @param {string} name @returns {[string, string]} */
   function choose(name) {
-    chosen = load()(name);
-    if (typeof chosen !== "function") throw `the source defines no function ${name}`;
+    chosen = load(!batch || (name === BARE && !STARTS_WITH_FUNCTION.test(source)))(name);
+    if (typeof chosen === "function") return ["text", ""];
+    if (batch) return ["other", ""];
+    throw `the source defines no function ${name}`;
   }
 
   /** @param {string[]} extra the command-line arguments */
@@ -353,17 +366,19 @@ function run(world, main, require) {
     program.call(main.exports, main.exports, require, main, path, folder);
   }
 
-  /** @param {string} verb @param {string} payload */
-  function serve(verb, payload) {
-    answer = verb === "stdin" || verb === "argv" ? undefined : ["text", ""];
+  /** @param {string} verb @param {Buffer} bytes */
+  function serve(verb, bytes) {
+    const payload = utf8Slice.call(bytes);
+    answer = verb === "stdin" || verb === "argv" ? undefined : ["text", "try"];
     try {
       if (!answer) runProgram(verb === "argv" ? [payload] : []);
       else if (verb === "call") answer = call(payload);
       else if (verb === "apply") answer = apply(payload);
       else if (verb === "invoke") answer = invoke(payload);
-      else if (verb === "load") choose(payload.split(" ")[0]);
+      else if (verb === "load") answer = choose(payload.split(" ")[0]);
       else if (verb === "inspect") answer = ["text", listFunctions()];
-      else if (verb === "source") readSource();
+      else if (verb === "source") takeSource(batch ? payload : readFileSync(path, "utf8"));
+      else if (verb === "try") (batch = batch || new Batch()).serve(bytes);
       else answer = ["cold", ""];
     } catch (error) {
       stop(error);
@@ -374,7 +389,7 @@ function run(world, main, require) {
   function stop(error) {
     if (answer) {
       answer = ["threw", ""];
-      writeSync(2, `${error === EXIT ? "process.exit was called" : String((error && error.stack) || error)}\n`);
+      if (!batch) writeSync(2, `${error === EXIT ? "process.exit was called" : String((error && error.stack) || error)}\n`);
     } else if (RUNS_ON.test(source)) {
       giveUp();
     } else if (error !== EXIT) {
@@ -382,10 +397,78 @@ function run(world, main, require) {
     }
   }
 
+  /** @returns {[string, string]} the reply, once a program's exit handlers have run */
+  function finish() {
+    if (!answer) emit("exit", Number(process.exitCode || 0));
+    return answer || ["exit", `${Number(process.exitCode || 0) & 255}`];
+  }
+
+  /** Serves the requests inside a `try`, with files in place of standard input and output. */
+  class Batch {
+    constructor() {
+      this.input = openSync("stdin", "w");
+      // A file gets the lowest descriptor that is free.
+      closeSync(1);
+      openSync("stdout", "a+");
+      this.context = createContext({ work: () => this.work() });
+      this.script = new Script("work()");
+      /** @type {{verb: string, payload: Buffer, limit: number}[]} */
+      this.requests = [];
+      /** @type {Buffer[]} */
+      this.replies = [];
+      this.output = alloc(1 << 16);
+      this.began = cpuUsage();
+    }
+
+    /** @param {Buffer} bytes */
+    serve(bytes) {
+      [this.requests, this.replies] = [[], []];
+      for (let start = 0; start < bytes.length; ) {
+        const end = bytes.indexOf(10, start) + 1;
+        const [verb, length, limit] = utf8Slice.call(bytes, start, end).split(" ");
+        start = end + +length;
+        this.requests.push({ verb, payload: subarray.call(bytes, end, start), limit: +limit });
+      }
+      // The timeout is by the wall clock, so a request that it stops too early is run again.
+      for (let patience = 1.5; this.requests.length; patience *= 2) {
+        try {
+          this.script.runInContext(this.context, { timeout: Math.ceil((this.requests[0].limit * patience) / 1000) });
+        } catch {
+          const { user, system } = cpuUsage(this.began);
+          ftruncateSync(1);
+          if (this.requests.length && user + system > this.requests[0].limit) this.record("slow", "");
+        }
+      }
+    }
+
+    work() {
+      while (this.requests.length) {
+        const { verb, payload } = this.requests[0];
+        this.began = cpuUsage();
+        if (verb === "stdin") {
+          ftruncateSync(this.input, writeSync(this.input, payload, 0, payload.length, 0));
+          closeSync(0);
+          openSync("stdin", "r");
+        }
+        serve(verb, payload);
+        this.record(...finish());
+      }
+    }
+
+    /** @param {string} kind @param {string} payload */
+    record(kind, payload) {
+      let length = readSync(1, this.output, 0, this.output.length, 0);
+      while (length === this.output.length) length = readSync(1, (this.output = alloc(2 * length)), 0, 2 * length, 0);
+      if (length) ftruncateSync(1);
+      this.replies.push(concat([encode(`${kind} ${encode(payload).length} ${length}\n${payload}`), subarray.call(this.output, 0, length)]));
+      this.requests.splice(0, kind === "text" || kind === "exit" ? 1 : Infinity);
+    }
+  }
+
   process.on("uncaughtException", stop);
   process.on("beforeExit", () => {
-    if (!answer) emit("exit", Number(process.exitCode || 0));
-    reply(...(answer || ["exit", `${Number(process.exitCode || 0) & 255}`]));
+    if (batch) reply("text", concat(batch.replies));
+    else reply(...finish());
     setImmediate(() => serve(...receive()));
   });
   process.exit = (/** @type {number | string | undefined} */ code) => {
@@ -397,7 +480,7 @@ function run(world, main, require) {
   delete require.cache[main.filename];
   require.cache[path] = Object.assign(main, { filename: path });
   const firstGlobals = new Set(Reflect.ownKeys(world));
-  serve("source", "");
+  serve("source", alloc(0));
 }
 
 const inOwnContext = require("vm").runInNewContext(`"use strict";(${run})`, {}, module.filename);

@@ -36,6 +36,8 @@ my $RUNS_BEFORE_COMPILING = 2;
 my %ESCAPED = (b => "\b", f => "\f", n => "\n", r => "\r", t => "\t");
 my %LITERAL = (true => !!1, false => !!0, null => undef);
 my $DEEPEST_JSON = 512;
+# The seconds between two looks at the CPU time of a request inside a `try`.
+my $TICK = 0.001;
 
 open my $requests, '<&=', 3 or die "no requests: $!";    ## no critic (RequireBriefOpen)
 open my $replies,  '>&=', 4 or die "no replies: $!";     ## no critic (RequireBriefOpen)
@@ -43,6 +45,8 @@ open my $replies,  '>&=', 4 or die "no replies: $!";     ## no critic (RequireBr
 my ($source, $needs_process, %switch, $function, %at_start, @shared, @shared_scalars, $inspections);
 # The text that was run last and how often. Once it is compiled, also its code and its variables.
 my %kept = (text => '');
+# Once a `try` has come: its requests and replies, the file behind STDIN, and the current deadline.
+my %batch;
 our ($status, $finished, $bare);
 
 sub receive {
@@ -51,16 +55,67 @@ sub receive {
     while (length $payload < $length) {
         sysread $requests, $payload, 1 << 16, length $payload or CORE::exit 0;
     }
-    return $verb, $payload;
+    return $verb eq 'try' ? start_batch($payload) : ($verb, $payload);
 }
 
 sub reply {
     my ($kind, $payload) = @_;
     $payload //= '';
     utf8::downgrade($payload, 1) or utf8::encode($payload);
+    if (%batch) {
+        return if advance_batch($kind, $payload);
+        ($kind, $payload) = ('text', $batch{replies});
+    }
     my $message = "$kind " . length($payload) . "\n$payload";
     substr $message, 0, syswrite($replies, $message) // CORE::exit(0), '' while length $message;
     return;
+}
+
+# The requests inside a `try` have files in place of standard input and output.
+sub start_batch {
+    my ($text) = @_;
+    if (!%batch) {
+        require_quietly('Time/HiRes.pm');
+        open $batch{input}, '>', 'stdin' and open STDIN, '<', 'stdin' and open STDOUT, '+>', 'stdout' or CORE::exit 1;
+        open STDERR, '>', '/dev/null' or CORE::exit 1;
+        $SIG{ALRM} = \&on_tick;    ## no critic (RequireLocalizedPunctuationVars)
+    }
+    @batch{qw(requests replies is_slow)} = ($text, '', 0);
+    Time::HiRes::alarm($TICK, $TICK);
+    return take_request();
+}
+
+sub cpu_time { return Time::HiRes::clock_gettime(Time::HiRes::CLOCK_PROCESS_CPUTIME_ID()) }
+
+sub take_request {
+    my ($verb, $length, $microseconds) = split ' ', substr $batch{requests}, 0, 1 + index($batch{requests}, "\n"), '';
+    my $payload = substr $batch{requests}, 0, $length, '';
+    if ($verb eq 'stdin') {
+        sysseek $batch{input}, 0, 0;
+        truncate $batch{input}, syswrite $batch{input}, $payload;
+    }
+    @batch{qw(deadline modules)} = (cpu_time() + $microseconds / 1e6, scalar keys %INC);
+    return $verb, $payload;
+}
+
+# Neither the runner's own code nor a request that loads a module is stopped.
+sub on_tick {
+    return if (caller)[1] eq __FILE__ || keys %INC != $batch{modules} || cpu_time() < $batch{deadline};
+    $batch{is_slow} = 1;
+    die "too slow\n";
+}
+
+# Takes the reply to one request, and says whether another is to follow.
+sub advance_batch {
+    my ($kind, $payload) = @_;
+    my ($length, $printed) = (0 + sysseek(STDOUT, 0, 1), '');
+    sysseek STDOUT, 0, 0 and sysread STDOUT, $printed, $length and sysseek STDOUT, 0, 0 if $length;
+    $kind = 'slow' if $batch{is_slow};
+    $batch{replies} .= "$kind " . length($payload) . ' ' . length($printed) . "\n$payload$printed";
+    $batch{requests} = '' if $kind ne 'text' && $kind ne 'exit';
+    return 1 if length $batch{requests};
+    Time::HiRes::alarm(0);
+    return 0;
 }
 
 # Works out what the switches do. It is false if one of them is beyond this runner.
@@ -94,12 +149,16 @@ sub take_switches {
 }
 
 sub read_source {
-    open my $file, '<:raw', $path or return 'cold';
-    $source = do { local $/ = undef; <$file> } =~ s/\A\xef\xbb\xbf//r;
-    close $file;
+    my ($text) = @_;
+    if (!%batch) {
+        open my $file, '<:raw', $path or return 'cold';
+        $text = do { local $/ = undef; <$file> };
+        close $file;
+    }
+    $source = $text =~ s/\A\xef\xbb\xbf//r;
     $needs_process = $source =~ $NEEDS_PROCESS;
     my ($line) = $source =~ /\A#!.*?perl\S*(.*)/;
-    return take_switches(@flags, split ' ', $line // '') ? 'text' : 'cold';
+    return take_switches(@flags, split ' ', $line // '') ? ('text', 'try') : 'cold';
 }
 
 # Puts package main and the special variables back as they are in a new perl.
@@ -202,7 +261,7 @@ sub compile_once {
 sub run_afresh {
     my ($text, @arguments) = @_;
     %kept = (text => $text) if $text ne $kept{text};
-    %kept = (%kept, compile_once($text)) if $kept{runs}++ == $RUNS_BEFORE_COMPILING;
+    %kept = (%kept, compile_once($text)) if !%batch && $kept{runs}++ == $RUNS_BEFORE_COMPILING;
     restore();
     @ARGV = @arguments;    ## no critic (RequireLocalizedPunctuationVars)
     return $kept{code} ? eval { $kept{code}->() } : evaluate($text);
@@ -291,7 +350,7 @@ sub list_functions {
 # The modules that this needs cannot be unloaded, so a fork does it. A search asks about many
 # sources, and is spared the time.
 sub inspect {
-    return list_functions() if $inspections++;
+    return list_functions() if $inspections++ || %batch;
     my $child = fork // die "cannot fork: $!\n";
     if (!$child) {
         $process = $$;
@@ -411,7 +470,7 @@ sub invoke {
 
 sub answer {
     my ($verb, $payload) = @_;
-    return read_source()         if $verb eq 'source';
+    return read_source($payload) if $verb eq 'source';
     return run_program()         if $verb eq 'stdin';
     return run_program($payload) if $verb eq 'argv';
     return apply($payload)       if $verb eq 'apply';
@@ -420,8 +479,8 @@ sub answer {
     if ($verb eq 'load') {
         my ($name) = split ' ', $payload;
         my %found = load_functions($name);
-        $function = $found{$name} // $found{"\$$name"} // die "the source defines no function $name\n";
-        return 'text';
+        $function = $found{$name} // $found{"\$$name"};
+        return $function ? 'text' : %batch ? 'other' : die "the source defines no function $name\n";
     }
     return 'cold' if $verb ne 'call';
     my $result = $function->($payload);
@@ -451,5 +510,5 @@ sub complain {
 
 my @request = ('source', '');
 CADDIE_REQUEST: respond(\&answer, @request);
-@request = receive();
+@request = %batch && length $batch{requests} ? take_request() : receive();
 goto CADDIE_REQUEST;

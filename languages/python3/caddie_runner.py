@@ -27,6 +27,10 @@ STREAMS, REQUESTS, REPLIES = (200, 201, 202), 203, 204
 CALL_DEPTH = int(sys.version_info < (3, 7))
 # How many attributes away from a module a change is noticed.
 WATCHED_DEPTH = 4
+# The seconds between two looks at the CPU time of a request inside a `try`.
+TICK = 0.002
+# PyPy compiles at times of its own, and a further argument means that the source is an interpreter.
+TAKES_TRIES = not PY2 and not IS_PYPY and len(sys.argv) == 2
 
 # The submission may replace anything in a module, so keep our own references.
 FIRST_BUILTINS, FIRST_PATH = dict(vars(BUILTINS)), sys.path[1:]
@@ -35,6 +39,7 @@ globals().update(item for item in FIRST_BUILTINS.items() if not item[0].startswi
 MODULES, SYS = sys.modules, vars(sys)
 OWN_MODULES = dict(MODULES)
 FIRST_SYS = dict(SYS)
+REPLACED_SYS = {name: SYS[name] for name in ("stdin", "stdout", "__stdin__", "__stdout__", "argv")}
 Module, Function, Text = type(sys), type(lambda: 0), type(b"".decode())  # type: tuple[Any, Any, Any]
 DIGITS = FIRST_SYS.get("get_int_max_str_digits", int)()
 SEPARATORS = bytes(bytearray(n if chr(n).isalnum() or n == 95 else 32 for n in range(128)) * 2)
@@ -95,6 +100,72 @@ def reply(kind, payload=b""):
     message = ("%s %d\n" % (kind, len(payload))).encode() + payload
     while message:
         message = message[os.write(REPLIES, message) :]
+
+
+class TooSlow(BaseException):
+    """Stops a request inside a `try`."""
+
+
+class Batch:
+    """Serves the requests inside a `try`, with files in place of standard input and output."""
+
+    def __init__(self):
+        # type: () -> None
+        for name, descriptor in zip(("stdin", "stdout", "/dev/null"), STREAMS):
+            os.dup2(os.open(name, os.O_RDWR | os.O_CREAT, 0o600), descriptor, False)
+            os.close(3)
+        os.dup2(STREAMS[2], 2)
+        self.signal, self.clock = copy_of("_signal"), private("time").process_time
+        self.signal.signal(self.signal.SIGALRM, self.on_tick)
+        self.is_busy = self.is_ticking = False
+
+    def start(self, requests):
+        # type: (bytes) -> tuple[str, bytes]
+        self.requests, self.is_slow = requests, False
+        self.replies = []  # type: list[bytes]
+        request = self.take()
+        self.is_busy = True
+        # Setting the timer is slow, so it runs on until a tick finds the runner idle.
+        if not self.is_ticking:
+            self.is_ticking = True
+            self.signal.setitimer(self.signal.ITIMER_REAL, TICK, TICK)
+        return request
+
+    def take(self):
+        # type: () -> tuple[str, bytes]
+        header, _, rest = self.requests.partition(b"\n")
+        verb, length, microseconds = header.split()
+        payload, self.requests = rest[: int(length)], rest[int(length) :]
+        if verb == b"stdin":
+            os.ftruncate(STREAMS[0], os.pwrite(STREAMS[0], payload, 0))
+            os.lseek(STREAMS[0], 0, 0)
+        self.deadline, self.modules = self.clock() + int(microseconds) / 1e6, len(MODULES)
+        return verb.decode(), payload
+
+    def on_tick(self, _, frame):
+        # type: (int, Any) -> None
+        """Neither the runner's own code nor a request that imports a module is stopped."""
+        is_stoppable = frame and frame.f_globals is not globals() and len(MODULES) == self.modules
+        if not self.is_busy:
+            self.is_ticking = False
+            self.signal.setitimer(self.signal.ITIMER_REAL, 0)
+        elif is_stoppable and self.clock() > self.deadline and verb != "source":
+            self.is_slow = True
+            raise TooSlow
+
+    def advance(self, kind, payload):
+        # type: (str, bytes) -> tuple[str, bytes] | None
+        """Takes the reply to one request. Gives the next, or else replies to the whole."""
+        kind, printed, length = "slow" if self.is_slow else kind, b"", os.lseek(STREAMS[1], 0, 1)
+        if length:
+            printed = os.pread(STREAMS[1], length, 0)
+            os.lseek(STREAMS[1], 0, 0)
+        self.replies += b"%s %d %d\n" % (kind.encode(), len(payload), len(printed)), payload, printed
+        if self.requests and kind in ("text", "exit"):
+            return self.take()
+        self.is_busy = False
+        reply("text", b"".join(self.replies))
+        return None
 
 
 def to_text(data):
@@ -214,6 +285,8 @@ class Snapshot:
         self.live = []  # type: list[Any]
         self.saved = []  # type: list[Any]
         self.ids = set()  # type: set[int]
+        # The attribute names by which more could be reached.
+        self.names = set()  # type: set[str]
 
     def watch(self, value, words, depth=WATCHED_DEPTH):
         # type: (Any, set[str], int) -> None
@@ -229,6 +302,7 @@ class Snapshot:
             self.live.append(content)
             self.saved.append(type(value)(value) if is_container else dict(content))
         if depth and not is_container:
+            self.names.update(content)
             for name in words.intersection(content):
                 self.watch(content[name], words, depth - 1)
             if not isinstance(value, (type, Module)):
@@ -268,31 +342,39 @@ class Interpreter:
         os.closerange(3, 5)
         self.recursion_limit = system.getrecursionlimit()
         self.snapshot = Snapshot()
-        self.words = set()  # type: set[str]
+        # Packed code has words that cannot be seen, so the likeliest are always watched.
+        self.words = {"path", "exit", "quit", "help", "copyright", "credits", "license"}
+        self.words |= {"sys", BUILTINS.__name__}
+        self.module_words = set()  # type: set[str]
         self.seen = set()  # type: set[str]
         self.main = {}  # type: dict[str, Any]
 
+    def restore(self):
+        # type: () -> None
+        self.main.clear()
+        # With these back in place, the snapshot seldom has anything to look for.
+        SYS.update(REPLACED_SYS)
+        self.snapshot.restore()
+
     def expect(self, words):
         # type: (set[str]) -> None
-        """Watches what a source with these words can reach."""
-        self.main.clear()
-        self.snapshot.restore()
-        # Packed code has words that cannot be seen, so the likeliest are always watched.
-        self.words = words | {"path", "exit", "quit", "help", "copyright", "credits", "license"}
-        self.words -= {"stdin", "stdout", "__stdin__", "__stdout__", "argv"}
-        self.words |= {"sys", BUILTINS.__name__}
-        self.seen = set()
+        """Also watches what a source with these words can reach."""
+        self.restore()
+        new = words.difference(self.words, REPLACED_SYS)
+        self.words |= new
+        if not self.snapshot.names.isdisjoint(new) or not self.module_words.isdisjoint(new):
+            self.seen = set()
 
     def reset(self, arguments):
         # type: (list[str]) -> dict[str, Any]
         """Gives the globals of a new __main__, with everything as at start-up."""
-        self.main.clear()
         system.setrecursionlimit(self.recursion_limit)
         if DIGITS:
             system.set_int_max_str_digits(DIGITS)
-        self.snapshot.restore()
+        self.restore()
         if len(self.seen) != len(MODULES):
             for name in set(MODULES) - self.seen:
+                self.module_words.update(name.split("."))
                 if self.words.issuperset(name.split(".")):
                     self.snapshot.watch(MODULES[name], self.words)
             self.seen = set(MODULES)
@@ -369,10 +451,12 @@ def names_in(code):
 
 
 class Source:
-    def __init__(self, path):
-        # type: (str) -> None
-        with open(path, "rU" if PY2 else "rb") as file:
-            self.path, self.data = path, file.read()
+    def __init__(self, path, data):
+        # type: (str, bytes | None) -> None
+        if data is None:
+            with open(path, "rU" if PY2 else "rb") as file:
+                data = file.read()
+        self.path, self.data = path, data
         self.code = compile(self.data, path, "exec", 0, True)
         self.bare_code = None  # type: Any
         self.words = words_in(self.data)
@@ -465,7 +549,7 @@ class Runner:
         if verb in ("apply", "invoke"):
             return self.function, self.read_arguments(verb, payload)
         if verb == "source":
-            self.source = Source(self.command[0])
+            self.source = Source(self.command[0], payload if batch else None)
             self.interpreter.expect(self.source.words)
             if not self.source.needs_process:
                 self.source.import_modules()
@@ -511,10 +595,14 @@ class Runner:
             main, name = self.interpreter.main, self.name
             self.function = main.pop(name, None) if name == BARE else main.get(name)
             if not callable(self.function):
+                if batch:
+                    return "other", b""
                 raise NameError("the source defines no function " + name)
             if system.getrecursionlimit() == self.interpreter.recursion_limit + CALL_DEPTH + 1:
                 system.setrecursionlimit(self.interpreter.recursion_limit + CALL_DEPTH)
-        return "text" if verb in ("load", "source") else "cold", b""
+        if verb == "source":
+            return "text", b"try" * TAKES_TRIES
+        return "text" if verb == "load" else "cold", b""
 
     def describe(self, result, items):
         # type: (Any, list[Any] | None) -> str
@@ -559,6 +647,7 @@ def wait_for(child):
 
 # The submission is called from the top level, so that it can recurse as deep as it can directly.
 runner = Runner()
+batch = None  # type: Batch | None
 verb, payload = "source", b""
 while True:
     is_program = verb in ("stdin", "argv")
@@ -581,15 +670,20 @@ while True:
             answer = "", b""
             status = error.code if isinstance(error, SystemExit) else 1
         else:
-            report_error()
+            if not batch:
+                report_error()
             answer = "threw", b""
     if not answer[0]:
         # Only now has the traceback let go of the program's files.
         answer = runner.end_program(status)
     elif not is_program:
         runner.interpreter.flush()
-    reply(*answer)
-    verb, payload = receive()
+    if not batch:
+        reply(*answer)
+    verb, payload = batch and batch.advance(*answer) or receive()
+    if verb == "try":
+        batch = batch or Batch()
+        verb, payload = batch.start(payload)
 
 # A fork runs the program, and ends as the interpreter does.
 runner.begin(verb, payload)[0]()

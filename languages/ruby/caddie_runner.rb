@@ -84,10 +84,15 @@ module CaddieRunner
       def undoable?(words)
         # A constant must be new, and set at the top level, which putspecialobject stands for.
         sets_inner = words.each_cons(2).any? { |before, word| word == 'setconstant' && before != 'putspecialobject' }
-        !sets_inner && (operands(words, 'setconstant') & Object.constants).empty? && (words & risky).empty?
+        !sets_inner && (operands(words, 'setconstant') & Object.constants).empty? && words.none?(&risky)
       end
 
+      # A hash that gives true for each word that may do what cannot be undone.
       def risky
+        @risky ||= risky_words.to_h { |word| [word, true] }
+      end
+
+      def risky_words
         methods = [Object, Class, IO, ARGF.class, singleton_of_main].flat_map do |owner|
           owner.instance_methods + owner.private_instance_methods
         end
@@ -149,9 +154,13 @@ module CaddieRunner
       [$/, $\, $;].each(&:freeze)
     end
 
-    def run(arguments = [])
+    def undo
       forget_definitions
       @restore_globals.call
+    end
+
+    def run(arguments = [])
+      undo
       restart_input(arguments)
       @code.eval
     end
@@ -340,9 +349,13 @@ module CaddieRunner
       end
 
       # The function with this name, from a source that has been run.
-      def pick(name, last, scope = last)
+      def find(name, last, scope = last)
         found = name == BARE ? $caddie_bare || last : named(name, scope)
-        callable?(found) ? found : Kernel.raise("the source defines no function #{name}")
+        found if callable?(found)
+      end
+
+      def pick(name, *loaded)
+        find(name, *loaded) || Kernel.raise("the source defines no function #{name}")
       end
 
       # Runs the source, and gives a line for each function: its name, then the names that it uses.
@@ -396,6 +409,114 @@ module CaddieRunner
     end
   end
 
+  # Serves the requests inside a `try`, with files in place of standard input and output. It takes
+  # only sources that can be replayed.
+  class Batch
+    # The seconds between two looks at a request's CPU time.
+    TICK = 0.002
+
+    def initialize
+      @input = File.new('stdin', 'w+')
+      STDIN.reopen('stdin')
+      STDOUT.reopen('stdout', 'w+')
+      STDERR.reopen('/dev/null', 'w')
+      start_ticker
+    end
+
+    def serve(requests)
+      replies = ''.b
+      until requests.empty?
+        header, _, rest = requests.b.partition("\n")
+        verb, length, microseconds = header.split(' ')
+        kind, payload = within(microseconds.to_i) { answer(verb, rest[0, length.to_i].force_encoding('UTF-8')) }
+        replies << record(kind, payload.to_s.b)
+        requests = %w[text exit].include?(kind) ? rest[length.to_i..] : ''
+      end
+      replies
+    end
+
+    private
+
+    # A thread would wait 100 ms for its turn, so a process sends a signal soon after it is asked to.
+    def start_ticker
+      asked, @ticker = IO.pipe
+      Signal.trap('ALRM') { on_tick }
+      Process.fork do
+        Kernel.sleep(TICK) && Process.kill('ALRM', Process.ppid) while asked.read(1)
+      end
+    end
+
+    def ask_for_tick
+      @is_tick_due ||= @ticker.syswrite('.')
+    end
+
+    def on_tick
+      @is_tick_due = false
+      return unless @deadline
+
+      ask_for_tick
+      Kernel.raise(Interrupt) if (@is_slow = cpu_time > @deadline)
+    end
+
+    def cpu_time
+      Process.clock_gettime(Process::CLOCK_PROCESS_CPUTIME_ID, :microsecond)
+    end
+
+    def within(microseconds)
+      @deadline = cpu_time + microseconds
+      @is_slow = false
+      ask_for_tick
+      yield
+    rescue Exception
+      ['threw']
+    ensure
+      @deadline = nil
+    end
+
+    def record(kind, payload)
+      length = STDOUT.flush.pos
+      printed = length.zero? ? '' : STDOUT.pread(length, STDOUT.rewind)
+      "#{@is_slow ? 'slow' : kind} #{payload.bytesize} #{length}\n".b << payload << printed
+    end
+
+    def answer(verb, payload)
+      case verb
+      when 'source' then take_source(payload)
+      when 'stdin', 'argv' then run_program(verb, payload)
+      when 'load' then load_function(payload[/\S*/])
+      else Calls::VERBS.include?(verb) ? Calls.__send__(verb, @function, payload) : ['cold']
+      end
+    end
+
+    def take_source(source)
+      @replay&.undo
+      @replay = nil
+      @source = source
+      ['text']
+    end
+
+    def run_program(verb, payload)
+      @replay ||= Bytecode.compile(@source)&.then { |code| Replay.new(code) }
+      return refusal unless @replay
+
+      @input.truncate(verb == 'stdin' ? @input.pwrite(payload, 0) : 0)
+      STDIN.rewind
+      ['exit', @replay.exit_code(verb == 'argv' ? [payload] : [])]
+    end
+
+    def load_function(name)
+      @replay ||= Replay.of_function(Functions.name_lambda(@source), name)
+      return refusal unless @replay
+
+      @function = Functions.find(name, @replay.run)
+      [@function ? 'text' : 'other']
+    end
+
+    def refusal
+      [Bytecode.parse(@source) ? 'cold' : 'threw']
+    end
+  end
+
   # A source may define a method such as `loop`, so Kernel's are called by their full names.
   class << self
     # Answers requests. It returns to let Ruby compile a program, and then only in a fork
@@ -423,7 +544,7 @@ module CaddieRunner
         Kernel.exit!(status || 1) unless status == NEW_SOURCE
         is_first = false
       end
-      is_first ? reply('text') : take_new_source
+      is_first ? reply('text', 'try') : take_new_source
     end
 
     def take_new_source
@@ -461,6 +582,7 @@ module CaddieRunner
         when 'stdin', 'argv' then return verb == 'argv' ? [payload] : []
         when 'load' then serve_function(payload[/\S*/])
         when 'inspect' then inspect_in_fork
+        when 'try' then reply('text', (@batch ||= Batch.new).serve(payload))
         else reply('cold')
         end
       end

@@ -173,7 +173,7 @@ impl Evaluator for Filter<'_> {
     fn evaluate(&mut self, candidates: &[Candidate]) -> Result<Vec<Evaluation>> {
         self.killers.sort_by(|a, b| a.price().total_cmp(&b.price()));
         let (task, convention) = (self.task, &self.convention);
-        let cases = with_limits(&self.killers, self.reference.slack());
+        let cases = with_limits(&self.killers, Duration::ZERO);
         let results = Mutex::new(Vec::new());
         let stop = first_stop(&mut self.threads, 0..candidates.len(), 1, |judge, next| {
             let at = next.start;
@@ -213,8 +213,8 @@ fn convention_of(candidate: &Candidate, original: &Convention) -> Convention {
     Convention { alphabet, keeps_newline: candidate.keeps_newline, ..original.clone() }
 }
 
-fn with_limits(killers: &[Killer], slack: Duration) -> Vec<(&Case, Duration)> {
-    killers.iter().map(|killer| (&killer.case, killer.time * SLOWDOWN + slack)).collect()
+fn with_limits(killers: &[Killer], grace: Duration) -> Vec<(&Case, Duration)> {
+    killers.iter().map(|killer| (&killer.case, killer.time * SLOWDOWN + grace)).collect()
 }
 
 /// How long a candidate takes on a case, or `None` if it fails.

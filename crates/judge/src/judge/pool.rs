@@ -34,6 +34,9 @@ pub fn first_stop<S: Send, T: Send>(
                 .clamp(1, largest_chunk);
         }
     };
+    if let [only] = threads {
+        return serve(only).map(|(_, stop)| stop).transpose();
+    }
     std::thread::scope(|scope| {
         let threads = threads.iter_mut().take(tasks.len());
         let threads = Vec::from_iter(threads.map(|state| scope.spawn(|| serve(state))));

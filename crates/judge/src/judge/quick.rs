@@ -16,8 +16,14 @@ use super::{assess, functions};
 use crate::challenge::{Case, Suite};
 use crate::run::{Build, Ending, Limits, Outcome, Reply, Request, Verb};
 
-/// A broken source can spoil its runner for those that follow, so a runner serves only this many.
+/// A broken source can spoil its runner for those that follow. So a runner is tested after this
+/// many, and replaced after that many.
+const SOURCES_PER_TEST: usize = 100;
 const SOURCES_PER_RUNNER: usize = 2000;
+
+/// By how much a run's CPU time may be measured too high: by a runner, and by a supervisor.
+const SLACK: Duration = Duration::from_millis(4);
+const ROUGH_SLACK: Duration = Duration::from_millis(20);
 
 /// The CPU time in which a runner must read a further source, or list its functions.
 const LOADING_TIME: Duration = Duration::from_millis(500);
@@ -38,10 +44,12 @@ enum Delivery {
 
 /// The first thing that a source fails.
 pub enum Miss {
-    /// It does not compile.
+    /// It does not compile, or loading it fails.
     Source,
-    /// Its function is not there, or loading it fails.
+    /// It has no such function.
     Function,
+    /// The runner cannot run it in this way.
+    Runner,
     Case {
         index: usize,
         output: Vec<u8>,
@@ -57,9 +65,11 @@ pub struct QuickJudge<'a> {
     stored: Option<Vec<u8>>,
     /// The function of a recent source. The next is likely to have the same name for its own.
     function: Option<String>,
-    /// The first requests of the last source that passed. A new runner gets them first, so that no
-    /// later source spends its time on importing modules.
-    rehearsal: Vec<Request>,
+    /// The first requests of the last source that passed, and what they gave. They show whether a
+    /// runner is still sound, and have a new one import its modules before any time counts.
+    rehearsal: Vec<(Request, Outcome)>,
+    /// Takes the sources that the runner refuses in a `try`.
+    fallback: Option<Box<Self>>,
 }
 
 impl<'a> QuickJudge<'a> {
@@ -87,18 +97,14 @@ impl<'a> QuickJudge<'a> {
     fn with(setup: Setup<'a>, suite: &'a Suite<'a>, delivery: Delivery, cold: bool) -> Self {
         let mut executor = Executor::new(setup, cold);
         executor.is_cold |= delivery == Delivery::Cold;
-        Self { executor, suite, delivery, stored: None, function: None, rehearsal: Vec::new() }
+        let (stored, function, rehearsal, fallback) = Default::default();
+        Self { executor, suite, delivery, stored, function, rehearsal, fallback }
     }
 
     /// One that works in the same way, with processes of its own.
     pub fn for_another_thread(&self, cold: bool) -> Self {
         let rehearsal = self.rehearsal.clone();
         Self { rehearsal, ..Self::with(self.executor.setup, self.suite, self.delivery, cold) }
-    }
-
-    /// By how much a case's time may be measured too high.
-    pub fn slack(&self) -> Duration {
-        Duration::from_millis(if self.delivery == Delivery::Sent { 4 } else { 20 })
     }
 
     /// Has the next source's function found as the judge would find it, and not by its likely name.
@@ -114,7 +120,27 @@ impl<'a> QuickJudge<'a> {
         convention: &Convention,
         cases: &[(&Case, Duration)],
     ) -> Result<Option<Miss>> {
-        let source = &self.executor.setup.settings.wrap(source);
+        let setup = self.executor.setup;
+        let miss = self.own_miss(&setup.settings.wrap(source), convention, cases)?;
+        if !(matches!(miss, Some(Miss::Runner))
+            && self.delivery == Delivery::Sent
+            && self.is_running())
+        {
+            return Ok(miss);
+        }
+        let new = || Self::with(setup, self.suite, Delivery::Stored, false).into();
+        let fallback = self.fallback.get_or_insert_with(new);
+        let miss = fallback.first_miss(source, convention, cases)?;
+        self.function = fallback.function.clone().or(self.function.take());
+        Ok(miss)
+    }
+
+    fn own_miss(
+        &mut self,
+        source: &[u8],
+        convention: &Convention,
+        cases: &[(&Case, Duration)],
+    ) -> Result<Option<Miss>> {
         if !self.deliver(source, convention)? {
             return Ok(Some(Miss::Source));
         }
@@ -127,13 +153,13 @@ impl<'a> QuickJudge<'a> {
         };
         if let Some(likely) = self.function.as_ref().map(calling) {
             let miss = self.run(source, &likely, cases)?;
-            if !matches!(miss, Some(Miss::Function)) || !self.is_running() {
+            if !matches!(miss, Some(Miss::Function)) {
                 return Ok(miss);
             }
         }
-        let name = self.find_function(source, usual)?;
-        let Some(name) = name.filter(|name| Some(name) != self.function.as_ref()) else {
-            return Ok(Some(Miss::Function));
+        let name = match self.find_function(source, usual)? {
+            Ok(name) => name,
+            Err(miss) => return Ok(Some(miss)),
         };
         let miss = self.run(source, &calling(&name), cases)?;
         if miss.is_none() && !cases.is_empty() {
@@ -163,10 +189,11 @@ impl<'a> QuickJudge<'a> {
             self.executor.served = 0;
         }
         if self.delivery == Delivery::Sent {
+            if self.executor.served.is_multiple_of(SOURCES_PER_TEST) && self.is_running() {
+                self.executor.served *= usize::from(self.rehearse()?);
+            }
             if !self.is_running() && self.store(b"")? && self.executor.warm_up()? {
-                let (_, worker) = self.executor.worker(Mode::Warm)?;
-                worker.joins_requests = true;
-                worker.run_each(&self.rehearsal).try_for_each(|outcome| outcome.map(drop))?;
+                self.rehearse()?;
             }
             self.executor.served += usize::from(self.is_running());
             return Ok(self.is_running());
@@ -188,6 +215,18 @@ impl<'a> QuickJudge<'a> {
         Ok(self.executor.mode(convention) == Mode::Cold || self.executor.warm_up()?)
     }
 
+    /// Whether the runner still does with the last source that passed what it did then.
+    fn rehearse(&mut self) -> Result<bool> {
+        let time = self.executor.limits(Mode::Warm).time;
+        let (_, worker) = self.executor.worker(Mode::Warm)?;
+        worker.joins_requests = true;
+        let (mut requests, earlier): (Vec<_>, Vec<_>) = self.rehearsal.iter().cloned().unzip();
+        requests.iter_mut().for_each(|request| request.limits.time = time);
+        let outcomes: Vec<_> = worker.run_each(&requests).collect::<Result<_>>()?;
+        let mut pairs = outcomes.iter().zip(earlier);
+        Ok(pairs.all(|(now, then)| now.ending == then.ending && now.stdout == then.stdout))
+    }
+
     /// Puts a source in the program's file, or else builds it. It is false if that fails.
     fn store(&mut self, source: &[u8]) -> Result<bool> {
         self.stored = None;
@@ -203,22 +242,25 @@ impl<'a> QuickJudge<'a> {
     }
 
     /// The function that the judge would call. `usual` settles a tie, where the judge tries each.
-    fn find_function(&mut self, source: &[u8], usual: &str) -> Result<Option<String>> {
+    fn find_function(&mut self, source: &[u8], usual: &str) -> Result<Result<String, Miss>> {
         let Setup { challenge, settings, .. } = self.executor.setup;
         if let Some(name) = &challenge.spec().customs.function_name {
-            return Ok(Some(name.clone()));
+            return Ok(Ok(name.clone()));
         }
         let listed = match self.delivery {
             Delivery::Sent => self.ask(&[(Verb::Source, source), (Verb::Inspect, b"")]),
             Delivery::Stored => self.ask(&[(Verb::Inspect, b"")]),
             Delivery::Cold => self.executor.list_functions(),
-        };
+        }?;
+        if listed.ending == Ending::Replied(Reply::Cold) {
+            return Ok(Err(Miss::Runner));
+        }
         let mut names =
-            functions::likely(&listed?, settings.function.as_deref()).unwrap_or_default();
+            functions::likely(&listed, settings.function.as_deref()).unwrap_or_default();
         if names.len() > 1 {
             names.retain(|name| challenge.spec().has_styles() && name == usual);
         }
-        Ok(names.pop())
+        Ok(names.pop().ok_or(Miss::Function))
     }
 
     /// The warm runner's reply to the last of these requests.
@@ -248,7 +290,9 @@ impl<'a> QuickJudge<'a> {
     ) -> Result<Option<Miss>> {
         let (setup, mode) = (self.executor.setup, self.executor.mode(convention));
         let (most, is_sent) = (self.limits(mode, Duration::MAX), self.delivery == Delivery::Sent);
-        let limits = |time: Duration| Limits { time: most.time.min(time), ..most };
+        let slack = if is_sent { SLACK } else { ROUGH_SLACK };
+        let limits =
+            |time: Duration| Limits { time: most.time.min(time.saturating_add(slack)), ..most };
         let (program, worker) = self.executor.worker(mode)?;
         let loading = limits(cases.first().map_or(LOADING_TIME, |&(_, time)| time));
         let sending = is_sent.then(|| program.ask(Verb::Source, source.into(), vec![], &loading));
@@ -263,30 +307,36 @@ impl<'a> QuickJudge<'a> {
         let later = cases.get(second..rest).into_iter().chain(cases[rest..].chunks(BATCHES[2]));
         let later = later.map(|batch| Vec::from_iter(batch.iter().map(request)));
 
-        let miss_in = |step: usize, outcome: Outcome| -> Result<Option<Miss>> {
-            let Some(index) = step.checked_sub(steps) else {
-                let miss = if is_sent && step == 0 { Miss::Source } else { Miss::Function };
-                return Ok((!is_ready(&setup, &outcome)).then_some(miss));
-            };
-            let case = cases[index].0;
-            let output = || assess::output(&setup, convention, case, &outcome);
-            let rejection = assess::run(&setup, convention, case, &outcome)?;
-            Ok(rejection.map(|_| Miss::Case { index, output: output() }))
+        let miss_in = |step: usize, outcome: &Outcome| -> Result<Option<Miss>> {
+            Ok(match (step.checked_sub(steps), &outcome.ending) {
+                (_, Ending::Replied(Reply::Cold)) => Some(Miss::Runner),
+                (None, Ending::Replied(Reply::Other(_))) => Some(Miss::Function),
+                (None, _) => (!is_ready(&setup, outcome)).then_some(Miss::Source),
+                (Some(index), _) => {
+                    let case = cases[index].0;
+                    let output = || assess::output(&setup, convention, case, outcome);
+                    let rejection = assess::run(&setup, convention, case, outcome)?;
+                    rejection.map(|_| Miss::Case { index, output: output() })
+                }
+            })
         };
-        let (mut step, mut miss) = (0, None);
+        let (mut outcomes, mut miss) = (Vec::new(), None);
         'batches: for batch in [first.clone()].into_iter().chain(later) {
             for outcome in worker.run_each(&batch) {
-                miss = miss_in(step, outcome?)?;
+                let outcome = outcome?;
+                miss = miss_in(outcomes.len(), &outcome)?;
+                outcomes.push(outcome);
                 if miss.is_some() {
                     break 'batches;
                 }
-                step += 1;
             }
         }
         self.executor.served *= usize::from(worker.has_runner);
-        if miss.is_none() && is_sent && !cases.is_empty() {
-            self.rehearsal = first;
-            self.rehearsal.iter_mut().for_each(|request| request.limits.time = most.time);
+        if is_sent && miss.is_none() && !cases.is_empty() {
+            self.rehearsal = first.into_iter().zip(outcomes).collect();
+        } else if is_sent && self.is_running() && outcomes.iter().any(Outcome::is_timeout) {
+            // The runner stopped the source at any point, perhaps in the middle of a write.
+            self.executor.served *= usize::from(self.rehearse()?);
         }
         Ok(miss)
     }
