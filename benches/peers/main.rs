@@ -16,6 +16,7 @@ mod pack;
 mod scale;
 mod serve;
 mod shorten;
+mod shorten_builds;
 mod wrong_functions;
 
 use std::process::ExitCode;
@@ -40,6 +41,8 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("load", scale::load),
     ("rejudge", scale::rejudge),
     ("shorten", shorten::run),
+    ("shorten-sizes", shorten_builds::sizes),
+    ("shorten-speed", shorten_builds::speed),
     ("find", find::run),
     ("find-threads", find::threads),
 ];

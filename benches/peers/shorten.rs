@@ -53,9 +53,14 @@ const MINIFIERS: [Minifier; 2] = [
     },
 ];
 
-pub fn run(scorecard: &mut Scorecard) -> Result<()> {
+/// The seconds that `--budget=` gives.
+pub fn budget(default: &str) -> String {
     let given = std::env::args().find_map(|word| Some(word.strip_prefix("--budget=")?.to_owned()));
-    let budget = given.as_deref().unwrap_or(BUDGET);
+    given.unwrap_or(default.into())
+}
+
+pub fn run(scorecard: &mut Scorecard) -> Result<()> {
+    let budget = &budget(BUDGET);
     let folder = tempfile::tempdir()?;
     for minifier in MINIFIERS {
         let out = folder.path().join("out").with_extension(minifier.extension);
