@@ -111,9 +111,10 @@ class Batch:
 
     def __init__(self):
         # type: () -> None
-        for name, descriptor in zip(("stdin", "stdout", "/dev/null"), STREAMS):
-            os.dup2(os.open(name, os.O_RDWR | os.O_CREAT, 0o600), descriptor, False)
-            os.close(3)
+        for number, name in enumerate(("stdin", "stdout", "/dev/null")):
+            file = os.open(name, os.O_RDWR | os.O_CREAT, 0o600)
+            os.dup2(file, STREAMS[number], False)
+            os.close(file)
         os.dup2(STREAMS[2], 2)
         self.signal, self.clock = copy_of("_signal"), private("time").process_time
         self.signal.signal(self.signal.SIGALRM, self.on_tick)
@@ -160,7 +161,8 @@ class Batch:
         if length:
             printed = os.pread(STREAMS[1], length, 0)
             os.lseek(STREAMS[1], 0, 0)
-        self.replies += b"%s %d %d\n" % (kind.encode(), len(payload), len(printed)), payload, printed
+        header = b"%s %d %d\n" % (kind.encode(), len(payload), len(printed))
+        self.replies += header, payload, printed
         if self.requests and kind in ("text", "exit"):
             return self.take()
         self.is_busy = False

@@ -447,7 +447,10 @@ module CaddieRunner
     end
 
     def ask_for_tick
-      @is_tick_due ||= @ticker.syswrite('.')
+      return if @is_tick_due
+
+      @is_tick_due = true
+      @ticker.syswrite('.')
     end
 
     def on_tick

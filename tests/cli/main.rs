@@ -2,6 +2,7 @@
 
 mod boards;
 mod cache;
+mod candidates;
 mod checker;
 mod conventions;
 mod encodings;

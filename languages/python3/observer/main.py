@@ -19,7 +19,7 @@ import tables
 from places import Place, Source
 from problem import MOST_SAMPLES, Problem
 from record import Recorder
-from running import Subject, within
+from running import Harness, within
 
 # An offer may be a little longer than what it replaces, and only so long.
 SLACK, LONGEST = 1, 90
@@ -54,7 +54,7 @@ def recast(source: Source) -> list[str]:
 
 
 def observe(request: dict[str, Any]) -> dict[str, Any]:
-    end, subject = monotonic() + request["seconds"], Subject(request)
+    end, harness = monotonic() + request["seconds"], Harness(request)
     source, known = Source(request["source"]), set(request["known"])
     new = {it.key: it for it in source.places.values() if it.key not in known}
     number, count = request["share"]
@@ -66,7 +66,7 @@ def observe(request: dict[str, Any]) -> dict[str, Any]:
         copy = Source(request["source"])
         by_key = {it.key: it for it in copy.places.values()}
         chosen = [by_key[key] for key in keys]
-        Recorder(copy, chosen).record(subject)
+        Recorder(copy, chosen).record(harness)
         for place in chosen:
             if monotonic() < end or not found:
                 found[place.key] = search(source, place)

@@ -13,7 +13,7 @@ from time import process_time
 from typing import Any
 
 from places import Place, Source
-from running import Subject, within
+from running import Harness, within
 
 # After the first few inputs, recording ends when it has taken this many seconds.
 FEWEST_INPUTS, SECONDS = 4, 0.06
@@ -111,7 +111,7 @@ class Recorder(ast.NodeTransformer):
 
         return call
 
-    def record(self, subject: Subject) -> None:
+    def record(self, harness: Harness) -> None:
         hooks = {
             "_value_": self.on_value,
             "_before_": self.before,
@@ -120,13 +120,13 @@ class Recorder(ast.NodeTransformer):
         }
         tree = self.visit(self.source.tree)
         # A function with no name is given the one that the judge knows it by.
-        if isinstance(tree.body[-1], ast.Expr) and subject.name == "-":
-            tree.body[-1] = ast.Assign([ast.Name(subject.name, ast.Store())], tree.body[-1].value)
+        if isinstance(tree.body[-1], ast.Expr) and harness.name:
+            tree.body[-1] = ast.Assign([ast.Name(harness.name, ast.Store())], tree.body[-1].value)
         code = compile(ast.fix_missing_locations(tree), "answer", "exec")
         end = process_time() + SECONDS
-        for at, text in enumerate(subject.inputs):
+        for at, text in enumerate(harness.inputs):
             if at < FEWEST_INPUTS or process_time() < end:
                 self.seen.clear()
                 self.taken.clear()
                 with contextlib.suppress(BaseException):
-                    within(SECONDS, partial(subject.run, code, hooks, text))
+                    within(SECONDS, partial(harness.run, code, hooks, text))

@@ -28,7 +28,7 @@ def within(seconds: float, work: Callable[[], Any]) -> Any:
         signal.setitimer(signal.ITIMER_PROF, 0)
 
 
-class Subject:
+class Harness:
     def __init__(self, request: dict[str, Any]) -> None:
         self.form, self.name = request["form"], request["function"]
         self.is_curried = request["is_curried"]
