@@ -27,8 +27,9 @@
 (for_statement body: (_) @body)
 (for_statement ";" @atom)
 [(else_clause) (storage_class_specifier) (type_qualifier) (preproc_include) (primitive_type)] @optional
+((return_statement (number_literal) @_value) @optional (#eq? @_value "0"))
 
 ; Golfed C leaves out types. The parser takes a parameter without one for a type without a name.
-((type_identifier) @blank (#eq? @blank "implied_type"))
+([(type_identifier) (identifier)] @blank (#eq? @blank "implied_type"))
 (parameter_declaration type: (type_identifier) @name @parameter !declarator)
 (parameter_list (identifier) @parameter)

@@ -26,6 +26,7 @@
 [(string) (regex) (string_array) (symbol_array) (subshell) (heredoc_body)] @atom
 [(block_body) (body_statement) (then) (else) (do)] @block
 ((string) @requotable (#match? @requotable "^.[^'\"\\\\#]*.$"))
+(parenthesized_statements (_) @body)
 [(else) (elsif)] @optional
 ((argument_list) @spaced (#not-match? @spaced "^[\"'$@]"))
 (conditional condition: (_) @_test consequence: (_) @spaced (#match? @_test "\\.\\w+[?!]?$"))

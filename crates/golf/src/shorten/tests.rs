@@ -3,6 +3,8 @@ use caddie_lang::program::{Edit, Layout, Program};
 use caddie_lang::rule::Rulebook;
 use caddie_lang::table::Languages;
 use rand::SeedableRng;
+use rand::seq::IndexedRandom;
+use rand_chacha::ChaCha8Rng;
 
 use super::passes::characters::LAYOUT;
 use super::passes::inline::INLINE;
@@ -151,4 +153,51 @@ fn changed_numbers_are_found_with_their_places() {
         changes.iter().map(|at| (at.old.concat(), at.new.concat(), at.line, at.column)).collect();
     let change = |old: &str, new: &str, column| (old.into(), new.into(), Some(2), Some(column));
     assert_eq!(changes, [change("1000", "999", 3), change("50", "9", 19)]);
+}
+
+#[test]
+fn golfed_c_has_a_tree_with_scopes() {
+    let syntax = rulebook("c").syntax;
+    for name in ["blokus/nearest.c", "boardcover/inplace.c", "bricks/restart.c"] {
+        let source =
+            std::fs::read(format!("{}/../../golf/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        let program = Program::read(&syntax, &source, Layout::Tight);
+        assert!(program.is_well_formed, "{name}");
+        assert_eq!(program.print(&Edit::new([])), source, "{name}");
+    }
+}
+
+#[test]
+fn ruby_and_perl_keep_the_spaces_that_they_need() {
+    let ruby =
+        "def f(a, b) # why\n  p -a\n  a.even? ? a : b\nend\nputs [1,\n 2].map { |x| x * 2 }\n";
+    assert_eq!(
+        laid_out("ruby", ruby),
+        "def f(a,b)\np -a\na.even? ? a:b\nend\nputs [1,2].map{|x|x*2}"
+    );
+    let perl = "# why\nfor my $x (1 .. 9) {\n  print $x . 1 if /a b/ and $x - -1;\n}\n";
+    assert_eq!(laid_out("perl", perl), "for my$x(1..9){print$x. 1if/a b/ and$x- -1}");
+}
+
+/// Random tokens make sources that half parse, which is where a reader is likeliest to be wrong.
+#[test]
+fn any_source_keeps_its_layout_when_asked_and_survives_each_pass() {
+    let words = "a|bc|f(|)|(|[|]|{|}|;|,|=|+|1|'s'|\n|\n | |:|if |else|for |in |def |end|return |#|$x|.|?|é";
+    let (words, mut random) = (Vec::from_iter(words.split('|')), ChaCha8Rng::seed_from_u64(1));
+    for language in ["python3", "javascript", "perl", "ruby", "c", "lua"] {
+        let rulebook = rulebook(language);
+        for length in 0..120 {
+            let source =
+                String::from_iter((0..length % 14).map(|_| *words.choose(&mut random).unwrap()));
+            let kept = Program::read(&rulebook.syntax, source.as_bytes(), Layout::Kept);
+            assert_eq!(kept.print(&Edit::new([])), source.as_bytes(), "{language} {source:?}");
+            for (pass, layout) in CLOSING
+                .listed
+                .iter()
+                .zip([Layout::Tight, Layout::Tight, Layout::Kept].iter().cycle().skip(length))
+            {
+                candidates(&rulebook, *layout, *pass, source.as_bytes());
+            }
+        }
+    }
 }

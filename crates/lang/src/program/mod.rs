@@ -222,7 +222,9 @@ impl Program {
         let words = self.plain.split(|&byte| !is_word_byte(byte));
         let used = Vec::from_iter(words.filter(|word| word.len() == 1).map(|word| word[0]));
         let letters = (b'a'..=b'z').chain(b'A'..=b'Z').chain([b'_']);
-        letters.filter(|letter| !used.contains(letter)).collect()
+        let is_free =
+            |letter: &u8| !used.contains(letter) && !self.syntax.lexer.keywords.has([*letter]);
+        letters.filter(is_free).collect()
     }
 
     /// A variable that is called by a letter.

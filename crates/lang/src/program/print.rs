@@ -12,6 +12,9 @@ use std::ops::Range;
 use super::token::{Gap, Token};
 use crate::syntax::{DEDENT, INDENT, Kind, Level, Syntax, TIGHTEST, is_word_byte};
 
+/// How many bytes before a space can decide whether it is needed.
+const LOOK_BACK: usize = 16;
+
 /// Which expressions can stand in a place without brackets.
 #[derive(Clone, Copy, Default)]
 pub struct Place {
@@ -142,7 +145,10 @@ impl Syntax {
         };
         let pair = [before, space, &token.text].concat();
         let is_needed = match &self.keep_space {
-            Some(keep) => keep.find_iter(&pair).any(|found| found.range().contains(&before.len())),
+            // Each start is tried, as a match may overlap one that lies inside the first token.
+            Some(keep) => (before.len().saturating_sub(LOOK_BACK)..=before.len())
+                .map_while(|start| keep.find_at(&pair, start))
+                .any(|found| found.range().contains(&before.len())),
             None => [before.last(), token.text.first()]
                 .iter()
                 .all(|byte| byte.copied().is_some_and(is_word_byte)),

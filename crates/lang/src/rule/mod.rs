@@ -147,7 +147,8 @@ impl Rule {
 
     fn twins<'a>(&self, program: &'a Program, bindings: &'a Bindings) -> Option<Twins<'a>> {
         let runs = self.twins.0.iter().filter_map(|name| Some(&bound(bindings, name)?.nodes[..]));
-        Twins::new(program, &Vec::from_iter(runs))
+        // A loop over the differences costs more than a choice between them.
+        Twins::new(program, &Vec::from_iter(runs), if self.merge.is_some() { 2 } else { 4 })
     }
 
     /// A swap may have upper-case holes of its own. Each way to bind them is a match.

@@ -3,8 +3,6 @@
 use crate::program::{Phrase, Program};
 
 const MOST_DIFFERENCES: usize = 3;
-/// Twins with less than this many bytes in common are not worth merging.
-const LEAST_SHARED: usize = 4;
 
 pub struct Twins<'a> {
     program: &'a Program,
@@ -16,13 +14,14 @@ pub struct Twins<'a> {
 }
 
 impl<'a> Twins<'a> {
-    pub fn new(program: &'a Program, runs: &[&'a [usize]]) -> Option<Self> {
+    /// `None` unless the runs have at least `least_shared` bytes in common.
+    pub fn new(program: &'a Program, runs: &[&'a [usize]], least_shared: usize) -> Option<Self> {
         let first = *runs.first().filter(|first| !first.is_empty())?;
         let mut twins = Self { program, first, differences: Vec::new(), places: Vec::new() };
         let are_alike = twins.compare_runs(runs) && twins.differences.len() <= MOST_DIFFERENCES;
         let size = |run: &[usize]| program.text(program.range(run)).len();
         let differing: usize = twins.places.iter().map(|(node, _)| size(node)).sum();
-        (are_alike && size(first) >= differing + LEAST_SHARED).then_some(twins)
+        (are_alike && size(first) >= differing + least_shared).then_some(twins)
     }
 
     fn compare_runs(&mut self, runs: &[&[usize]]) -> bool {

@@ -47,8 +47,9 @@ pub struct NodeKinds {
     pub call: String,
     /// The expressions that never need brackets.
     pub atoms: Words,
-    /// The loosest level that each child of a kind may have, the last for all that remain.
-    /// Other kinds go by `default`, and binary operators by their own level.
+    /// Each key gives the loosest level that each child may have, the last for all that remain,
+    /// and its value the parents that it holds for. Other kinds go by `default`, and other binary
+    /// operators by their own level.
     operands: HashMap<String, Words>,
     /// Kinds whose round brackets only group, and kinds whose children count as their parent's.
     pub grouping: Words,
@@ -88,7 +89,8 @@ impl NodeKinds {
 
     /// The loosest level for a child, numbered among those that are not tokens.
     pub fn operand(&self, parent: &str, number: usize) -> Option<Level> {
-        let name = self.operands.get(parent)?.0.iter().take(number + 1).next_back()?;
+        let (levels, _) = self.operands.iter().find(|(_, parents)| parents.has(parent))?;
+        let name = levels.split(' ').take(number + 1).last()?;
         Some(self.level(name).unwrap_or(TIGHTEST))
     }
 

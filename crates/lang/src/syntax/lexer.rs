@@ -54,7 +54,7 @@ const KINDS: [Kind; 9] = {
 pub struct Lexer {
     after_value: meta::Regex,
     before_value: meta::Regex,
-    keywords: Words,
+    pub keywords: Words,
 }
 
 impl Lexer {
