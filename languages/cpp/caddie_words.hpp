@@ -2,8 +2,8 @@
 
 #include <cstdio>
 #include <cstdlib>
-#include <iostream>
 #include <string>
+#include <string_view>
 #include <type_traits>
 #include <vector>
 
@@ -40,7 +40,11 @@ inline Value read(bool is_code) {
 }
 
 inline void send(const std::string &words) {
-    std::cout.flush(), std::fflush(stdout);
+    // <iostream> is slow to compile, and only a source that includes it can have used it.
+#if defined(_GLIBCXX_IOSTREAM) || defined(_LIBCPP_IOSTREAM)
+    std::cout.flush();
+#endif
+    std::fflush(stdout);
     std::fprintf(replies, "text %zu\n%s", words.size(), words.c_str()), std::fflush(replies);
 }
 

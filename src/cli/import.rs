@@ -8,8 +8,8 @@ use caddie_judge::exchange::import::{
 };
 use caddie_lang::files::{self, SavedText};
 use caddie_lang::text;
+use caddie_lang::value::Value;
 use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser, TypedValueParser};
-use serde_json::Value;
 
 use super::options::one_of;
 use super::print;

@@ -251,6 +251,7 @@ fn a_signature_that_does_not_compile_spoils_no_other() {
         (FREE, item, "java", "n->a->a.get(n)", ACCEPTED),
         (FREE, item, "haskell", "flip(!!)", ACCEPTED),
         (FREE, item, "cpp", "[](int n){return[=](auto a){return a.at(n);};}", ACCEPTED),
+        (FREE, item, "cpp", "[](int n){return[=](int*a){return a[n];};}", ACCEPTED),
         (FREE, item, "java", "(a,n)->a[n]+1", WRONG),
         (FREE, item, "haskell", "f a n=a!!n+1", WRONG),
         (FREE, item, "cpp", "int f(auto a,int n){return a[n]+1;}", WRONG),

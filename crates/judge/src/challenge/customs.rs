@@ -1,7 +1,7 @@
 //! The freedoms that a challenge gives its answers, and what kind of thing it asks for.
 
+use caddie_lang::value::Value;
 use serde::Deserialize;
-use serde_json::Value;
 
 /// With the default, an entry takes its input and gives its answer just as the cases have them.
 #[derive(Clone, Debug, Default)]

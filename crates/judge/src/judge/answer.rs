@@ -2,12 +2,12 @@
 
 use anyhow::Result;
 use caddie_lang::table::Literals;
-use serde_json::Value;
+use caddie_lang::value::Value;
 
 use super::convention::Style;
 use super::request::index;
 use super::setup::Setup;
-use super::style::{Given, Meaning, Notation, Outlet, Reading, arguments, has_type_of};
+use super::style::{Delivery, Given, Meaning, Notation, Reading, arguments, has_type_of};
 use crate::challenge::customs::Kind;
 use crate::challenge::verdict::{Rejection, Verdict};
 use crate::challenge::{Alphabet, Case, Challenge, json};
@@ -105,7 +105,7 @@ pub fn canonical(
     }
     // Spaces at the end of a printed line are idle, unless the challenge may be about them.
     let has_edge_space = |it: &Value| it.as_str().is_some_and(|it| it.trim() != it);
-    if let (Some(text), Outlet::Printed) = (value.as_str(), reading.outlet)
+    if let (Some(text), Delivery::Printed) = (value.as_str(), reading.delivery)
         && like == text.trim_end()
         && !arguments(spec, case, true).iter().any(has_edge_space)
     {

@@ -5,9 +5,9 @@ use caddie_lang::files::MIB;
 use caddie_lang::text;
 
 use super::convention::Convention;
-use super::outlet::{self, Invoked};
+use super::delivery::{self, Invoked};
 use super::setup::Setup;
-use super::style::{Meaning, Outlet};
+use super::style::{Delivery, Meaning};
 use super::trial::{Exhaustion, Failure};
 use super::{answer, endless};
 use crate::challenge::Case;
@@ -32,11 +32,11 @@ pub fn run(
             false => program(setup, outcome, || check(&outcome.stdout)),
         };
     };
-    let check = || match outlet::take(setup, style, case, outcome) {
+    let check = || match delivery::take(setup, style, case, outcome) {
         Ok(given) => answer::check(setup, style, case, &given),
         Err(reason) => Ok(Some(Rejection::new(Verdict::WrongAnswer, reason).in_case(&case.name))),
     };
-    match (style.reading.outlet, &outcome.ending) {
+    match (style.reading.delivery, &outcome.ending) {
         _ if convention.is_endless() => {
             match endless::check(setup, style, case, outcome, abnormal_end(setup, outcome, who)) {
                 None => endless::check_later(setup, style, outcome),
@@ -44,20 +44,20 @@ pub fn run(
             }
         }
         (
-            Outlet::ExitCode,
+            Delivery::ExitCode,
             Ending::Exited(_) | Ending::Signalled(_) | Ending::Replied(Reply::Exit(_)),
         ) => check(),
         _ if !convention.is_function() => program(setup, outcome, check),
         (_, Ending::Replied(Reply::Text(_))) if setup.challenge.spec().customs.plain_numbers => {
             let invoked = Invoked::of(outcome);
-            if let Some(reason) = invoked.as_ref().and_then(outlet::not_plain_numbers) {
+            if let Some(reason) = invoked.as_ref().and_then(delivery::not_plain_numbers) {
                 return Ok(Some(Rejection::new(Verdict::WrongAnswer, reason).in_case(&case.name)));
             }
             // Such answers are large and many, and reading them would take longer than the calls do.
             let json =
                 invoked.filter(|it| !it.more).and_then(|it| it.value).map(|it| it.get().as_bytes());
-            let is_plain =
-                style.reading.outlet == Outlet::Returned && style.reading.meaning == Meaning::Value;
+            let is_plain = style.reading.delivery == Delivery::Returned
+                && style.reading.meaning == Meaning::Value;
             if is_plain
                 && json.is_some()
                 && json == case.expected.as_deref().map(<[u8]>::trim_ascii)
@@ -97,8 +97,8 @@ pub fn output(setup: &Setup, convention: &Convention, case: &Case, outcome: &Out
         (None, Ending::Replied(Reply::Text(returned))) if outcome.stdout.is_empty() => {
             returned.clone()
         }
-        (Some(style), _) if style.reading.outlet != Outlet::Printed => {
-            let given = outlet::take(setup, style, case, outcome).ok();
+        (Some(style), _) if style.reading.delivery != Delivery::Printed => {
+            let given = delivery::take(setup, style, case, outcome).ok();
             let given = given.or_else(|| {
                 Invoked::of(outcome).filter(|_| outcome.stdout.is_empty()).map(|it| it.returned())
             });
@@ -150,7 +150,7 @@ fn call(
         Ending::Replied(Reply::Text(_) | Reply::Other(_)) if !outcome.stdout.is_empty() => {
             check(&outcome.stdout)
         }
-        Ending::Replied(Reply::Text(returned)) => check(&outlet::plain_result(setup, returned)),
+        Ending::Replied(Reply::Text(returned)) => check(&delivery::plain_result(setup, returned)),
         Ending::Replied(Reply::Other(kind)) => {
             let wanted = if setup.challenge.spec().has_json_values() { "JSON" } else { "a string" };
             let reason = format!(

@@ -4,14 +4,14 @@
 
 use anyhow::Result;
 use caddie_lang::text::count;
-use serde_json::Value;
+use caddie_lang::value::Value;
 
 use super::answer;
 use super::convention::{Convention, Style};
-use super::outlet::Invoked;
+use super::delivery::Invoked;
 use super::request::index;
 use super::setup::Setup;
-use super::style::{Given, Notation, Outlet, split};
+use super::style::{Delivery, Given, Notation, split};
 use super::trial::Exhaustion;
 use crate::challenge::customs::Kind;
 use crate::challenge::verdict::{Rejection, Verdict};
@@ -27,7 +27,7 @@ const READ: usize = 1 << 18;
 /// The runs that stand in for the suite. Each input is how many terms to draw from a generator.
 pub fn cases(convention: &Convention) -> Vec<Case> {
     let is_printed =
-        convention.style.as_ref().is_some_and(|it| it.reading.outlet == Outlet::Printed);
+        convention.style.as_ref().is_some_and(|it| it.reading.delivery == Delivery::Printed);
     let counts = if is_printed { &[0][..] } else { &[0, MANY_TERMS] };
     counts.iter().map(|count| Case::new(count.to_string())).collect()
 }
@@ -119,7 +119,7 @@ pub fn right_terms(setup: &Setup, convention: &Convention, outcome: &Outcome) ->
 
 /// The first terms, and whether the entry was going on after them. A call may have given nothing.
 fn given(setup: &Setup, style: &Style, outcome: &Outcome, wanted: usize) -> Option<(Given, bool)> {
-    if style.reading.outlet != Outlet::Printed {
+    if style.reading.delivery != Delivery::Printed {
         return Invoked::of(outcome).map(|invoked| (invoked.returned(), invoked.more));
     }
     let (text, has_more) =

@@ -5,13 +5,13 @@
 //! only if such a source would fail in it.
 
 use anyhow::Result;
-use serde_json::Value;
+use caddie_lang::value::Value;
 
 use super::answer;
 use super::convention::{Convention, Style};
 use super::plan::Plan;
 use super::setup::Setup;
-use super::style::{Given, Layout, Meaning, Notation, Outlet, Reading, ValueForm, arguments};
+use super::style::{Delivery, Given, Layout, Meaning, Notation, Reading, ValueForm, arguments};
 use crate::challenge::Case;
 
 /// How a program that does nothing ends, and how runtimes end after an error or a signal.
@@ -40,13 +40,13 @@ pub fn doubt<C: Iterator<Item = Result<Case>>>(
     let Some(style) = &convention.style else { return Ok(None) };
     let (spec, Style { passing, reading }) = (setup.challenge.spec(), style);
     let handed = |case: &Case| passing.values(spec, case).into_iter().map(|(value, _)| value);
-    if let Outlet::InPlace(place) = reading.outlet {
+    if let Delivery::InPlace(place) = reading.delivery {
         let unchanged = |case: &Case| Vec::from_iter(handed(case).nth(place).map(Given::of));
         if one_passes(setup, style, cases(), unchanged)? {
             return Ok(Some("no case needs that argument to change"));
         }
     }
-    if reading.outlet == Outlet::ExitCode {
+    if reading.delivery == Delivery::ExitCode {
         let idle = |_: &Case| IDLE_EXIT_CODES.map(|code| Given::exit_code(code.into())).into();
         return Ok(one_passes(setup, style, cases(), idle)?
             .then_some("a program that does nothing, or crashes, has the same exit code"));
@@ -72,7 +72,7 @@ pub fn doubt<C: Iterator<Item = Result<Case>>>(
         return Ok(None);
     }
     // Where the challenge asks for its input back, an echo is a right answer.
-    let returned = Reading::plain(Outlet::Returned, Meaning::Value, reading.depth);
+    let returned = Reading::plain(Delivery::Returned, Meaning::Value, reading.depth);
     let plain = Style { passing: Default::default(), reading: returned };
     let own = |case: &Case| function_echoes(&plain, arguments(spec, case, true));
     Ok((!one_passes(setup, &plain, cases(), own)?)
@@ -117,9 +117,9 @@ fn one_passes(
 fn function_echoes(style: &Style, values: Vec<Value>) -> Vec<Given> {
     let is_picking = style.passing.layout == Layout::Spread && values.len() > 1;
     let singles = values.iter().filter(|_| !is_picking).cloned();
-    let given = |value: Value| match (style.reading.outlet, value) {
-        (Outlet::Printed | Outlet::ReturnedText, Value::String(text)) => Given::Text(text),
-        (Outlet::Printed, value) => Given::Text(value.to_string()),
+    let given = |value: Value| match (style.reading.delivery, value) {
+        (Delivery::Printed | Delivery::ReturnedText, Value::String(text)) => Given::Text(text),
+        (Delivery::Printed, value) => Given::Text(value.to_string()),
         (_, value) => Given::of(value),
     };
     [Value::from(values.clone())].into_iter().chain(singles).map(given).collect()

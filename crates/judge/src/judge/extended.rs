@@ -5,16 +5,16 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use caddie_lang::files::SavedText;
+use caddie_lang::value::{Value, depth};
 use itertools::Itertools;
-use serde_json::Value;
 
 use super::convention::Convention;
 use super::executor::Executor;
 use super::judging::Judge;
 use super::options::{OnProgress, Options};
 use super::report::Report;
-use super::style::{Given, depth};
-use super::{answer, assess, outlet};
+use super::style::Given;
+use super::{answer, assess, delivery};
 use crate::challenge::customs::Kind;
 use crate::challenge::picture::Picture;
 use crate::challenge::verdict::Rejection;
@@ -170,7 +170,7 @@ impl Reference<'_> {
                 };
                 output.map(|it| if is_bare(&it) { quoted(&it) } else { it })
             }
-            Some(style) => outlet::take(&setup, style, case, &outcome).ok().and_then(|given| {
+            Some(style) => delivery::take(&setup, style, case, &outcome).ok().and_then(|given| {
                 if style.reading.is_decision() {
                     return style
                         .reading

@@ -10,7 +10,7 @@ use super::answer;
 use super::convention::{Convention, Style};
 use super::options::Options;
 use super::setup::Setup;
-use super::style::Outlet;
+use super::style::Delivery;
 use super::trial::Failure;
 use crate::challenge::compare::trimmed_lines;
 use crate::challenge::verdict::Verdict;
@@ -113,7 +113,7 @@ impl Counterexample {
         let spec = setup.challenge.spec();
         let (Nearest { text, corner }, is_output_wrong) = match &convention.style {
             Some(Style { reading, .. })
-                if reading.outlet != Outlet::Printed || spec.has_json_values() =>
+                if reading.delivery != Delivery::Printed || spec.has_json_values() =>
             {
                 let due =
                     reading.write(&answer::due(setup, reading, case)?, &setup.language.literals);

@@ -13,7 +13,7 @@ use crate::judge::executor::Executor;
 use crate::judge::setup::Setup;
 use crate::judge::style::{self, Joins, Sample};
 use crate::judge::trial::Exhaustion;
-use crate::judge::{assess, discover, endless, outlet};
+use crate::judge::{assess, delivery, discover, endless};
 use crate::run::Outcome;
 
 /// The conventions that pass the input in one way, and so can share their runs.
@@ -187,7 +187,7 @@ pub fn passes(
     if let Some(style) = convention.style.as_mut()
         && style.reading.is_decision()
         && !run.is_timeout()
-        && let Ok(given) = outlet::take(setup, style, &sample.case, run)
+        && let Ok(given) = delivery::take(setup, style, &sample.case, run)
     {
         style.reading.learn(&given, sample.answer == true);
     }

@@ -10,13 +10,13 @@ use itertools::Itertools;
 use super::group::{Group, passes};
 use crate::judge::attempt::{Attempt, attempt};
 use crate::judge::convention::{Channel, Convention, Style};
+use crate::judge::delivery::Invoked;
 use crate::judge::discover::GLANCE;
 use crate::judge::executor::Executor;
-use crate::judge::outlet::Invoked;
 use crate::judge::plan::Plan;
 use crate::judge::setup::Setup;
-use crate::judge::style::{self, Given, Outlet, Sample};
-use crate::judge::{answer, endless, evidence, outlet};
+use crate::judge::style::{self, Delivery, Given, Sample};
+use crate::judge::{answer, delivery, endless, evidence};
 use crate::run::{Ending, Outcome, Reply};
 
 /// How many ways of passing the input are run on every sample.
@@ -111,11 +111,11 @@ fn fit(
     if first.is_timeout() {
         return Ok(if group.has_hung(setup.limits().time) { Fit::Hangs } else { Fit::None });
     }
-    if !runs().any(|run| is_used(style.reading.outlet, run)) {
+    if !runs().any(|run| is_used(style.reading.delivery, run)) {
         let has_crashed = !matches!(first.ending, Ending::Replied(Reply::Text(_)));
         return Ok(if has_crashed { Fit::Crashes } else { Fit::None });
     }
-    if style.reading.outlet == Outlet::ExitCode && runs().any(|run| !run.stdout.is_empty()) {
+    if style.reading.delivery == Delivery::ExitCode && runs().any(|run| !run.stdout.is_empty()) {
         return Ok(Fit::None);
     }
     let (mut passed, mut best) = (Vec::new(), Fit::None);
@@ -123,7 +123,7 @@ fn fit(
         if passes(setup, convention, sample, run)? {
             passed.push(&sample.answer);
         }
-        if is_used(style.reading.outlet, run) {
+        if is_used(style.reading.delivery, run) {
             best = best.max(readability(setup, &style, sample, run));
         }
     }
@@ -134,24 +134,24 @@ fn fit(
 }
 
 /// Whether a run put anything where the answer is looked for.
-fn is_used(outlet: Outlet, run: &Outcome) -> bool {
+fn is_used(delivery: Delivery, run: &Outcome) -> bool {
     let invoked = Invoked::of(run).filter(|_| run.stdout.is_empty());
-    match outlet {
-        Outlet::Printed => !run.stdout.is_empty(),
-        Outlet::InPlace(_) => invoked.is_some_and(|invoked| invoked.arguments.is_some()),
-        Outlet::Returned | Outlet::ReturnedText => invoked.is_some_and(|invoked| {
+    match delivery {
+        Delivery::Printed => !run.stdout.is_empty(),
+        Delivery::InPlace(_) => invoked.is_some_and(|invoked| invoked.arguments.is_some()),
+        Delivery::Returned | Delivery::ReturnedText => invoked.is_some_and(|invoked| {
             let is_nothing = invoked.value.is_some_and(|value| value.get() == "null");
             !(is_nothing && invoked.arguments.is_some())
         }),
         // An error has its message, or its signal.
-        Outlet::ExitCode => matches!(run.ending, Ending::Exited(1..)) && run.stderr.is_empty(),
+        Delivery::ExitCode => matches!(run.ending, Ending::Exited(1..)) && run.stderr.is_empty(),
     }
 }
 
 fn readability(setup: &Setup, style: &Style, sample: &Sample, run: &Outcome) -> Fit {
     // What a run printed until it was stopped is no answer, and may be megabytes long.
     let has_ended = !matches!(run.ending, Ending::Over(_));
-    let Some(Ok(given)) = has_ended.then(|| outlet::take(setup, style, &sample.case, run)) else {
+    let Some(Ok(given)) = has_ended.then(|| delivery::take(setup, style, &sample.case, run)) else {
         return Fit::Crashes;
     };
     let due = answer::due(setup, &style.reading, &sample.case).unwrap_or_default();

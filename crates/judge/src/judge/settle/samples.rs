@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use anyhow::Result;
+use caddie_lang::value;
 use itertools::Itertools;
 
 use crate::challenge::Suite;
@@ -10,7 +11,7 @@ use crate::challenge::customs::Kind;
 use crate::judge::answer;
 use crate::judge::setup::Setup;
 use crate::judge::slow::effort;
-use crate::judge::style::{self, Sample};
+use crate::judge::style::Sample;
 
 /// How many of the first cases are looked at: at least, and at most if they are stored.
 const SURVEYED: (usize, usize) = (24, 200);
@@ -42,7 +43,7 @@ pub fn samples(mut all: Vec<Sample>) -> Vec<Sample> {
     // The deepest values show what notations there can be.
     let depth = |sample: &Sample| {
         let brackets = sample.case.input.iter().filter(|&&byte| byte == b'[').count();
-        (brackets.min(2), style::depth(&sample.answer))
+        (brackets.min(2), value::depth(&sample.answer))
     };
     let deepest = all.iter().rev().max_by_key(|sample| depth(sample)).cloned();
     let mut seen = HashMap::<String, usize>::new();

@@ -2,14 +2,14 @@
 
 use std::collections::HashSet;
 
+use caddie_lang::value::{Value, depth};
 use itertools::{Itertools, iproduct};
-use serde_json::Value;
 
 use super::form::ValueForm;
 use super::joins::Joins;
-use super::notation::{Notation, depth};
+use super::notation::Notation;
 use super::passing::{Layout, Passing, arguments};
-use super::reading::{Meaning, Outlet, Reading};
+use super::reading::{Delivery, Meaning, Reading};
 use crate::challenge::customs::{Decision, Kind, SequenceForm};
 use crate::challenge::{Case, Spec};
 use crate::judge::convention::Channel;
@@ -166,29 +166,30 @@ pub fn readings(
     is_function: bool,
 ) -> Vec<Reading> {
     let customs = &spec.customs;
-    let mut outlets = match is_function {
-        true if customs.loads_once => vec![Outlet::Returned],
-        true => vec![Outlet::Returned, Outlet::Printed],
-        false => vec![Outlet::Printed],
+    let mut deliveries = match is_function {
+        true if customs.loads_once => vec![Delivery::Returned],
+        true => vec![Delivery::Returned, Delivery::Printed],
+        false => vec![Delivery::Printed],
     };
-    outlets.extend((is_function && customs.free_output).then_some(Outlet::ReturnedText));
+    deliveries.extend((is_function && customs.free_output).then_some(Delivery::ReturnedText));
     let places = passing.values(spec, &samples[0].case).len();
-    outlets.extend((0..places).filter(|_| is_function && customs.in_place).map(Outlet::InPlace));
-    outlets.extend((!is_function && customs.exit_code).then_some(Outlet::ExitCode));
+    deliveries
+        .extend((0..places).filter(|_| is_function && customs.in_place).map(Delivery::InPlace));
+    deliveries.extend((!is_function && customs.exit_code).then_some(Delivery::ExitCode));
 
     let deepest = samples.iter().map(|it| depth(&it.answer)).max().unwrap_or(0);
     let mut readings = Vec::new();
-    for (meaning, &outlet) in iproduct!(meanings(spec, samples, passing), &outlets) {
+    for (meaning, &delivery) in iproduct!(meanings(spec, samples, passing), &deliveries) {
         let depth = deepest + usize::from(matches!(meaning, Meaning::Prefix | Meaning::Endless));
-        let plain = Reading::plain(outlet, meaning, depth);
+        let plain = Reading::plain(delivery, meaning, depth);
         let with = |(form, notation)| Reading { form, notation, ..plain.clone() };
-        let is_text = matches!(outlet, Outlet::Printed | Outlet::ReturnedText);
-        match outlet {
-            Outlet::ReturnedText | Outlet::InPlace(_) if plain.is_decision() => {}
+        let is_text = matches!(delivery, Delivery::Printed | Delivery::ReturnedText);
+        match delivery {
+            Delivery::ReturnedText | Delivery::InPlace(_) if plain.is_decision() => {}
             _ if plain.is_decision() => readings.push(plain),
-            Outlet::ExitCode | Outlet::ReturnedText if plain.meaning == Meaning::Endless => {}
-            Outlet::ExitCode => readings.extend((depth == 0).then_some(plain)),
-            Outlet::ReturnedText if depth == 0 => {}
+            Delivery::ExitCode | Delivery::ReturnedText if plain.meaning == Meaning::Endless => {}
+            Delivery::ExitCode => readings.extend((depth == 0).then_some(plain)),
+            Delivery::ReturnedText if depth == 0 => {}
             _ if is_text => readings.extend(
                 text_styles(spec, samples, depth, plain.meaning == Meaning::Endless)
                     .into_iter()

@@ -2,8 +2,8 @@
 //!
 //! That is so only where the join can be undone: `112` is `[1,1,2]`, unless it may be `[11,2]`.
 
+use caddie_lang::value::Value;
 use itertools::Itertools;
-use serde_json::Value;
 
 use super::choices::Sample;
 use super::form::ValueForm;

@@ -13,6 +13,6 @@ mod reading;
 pub use choices::{Sample, passings, readings};
 pub use form::{ValueForm, has_type_of};
 pub use joins::Joins;
-pub use notation::{Notation, depth, split};
+pub use notation::{Notation, split};
 pub use passing::{Layout, Passing, arguments};
-pub use reading::{Given, Meaning, Outlet, Reading, shown};
+pub use reading::{Delivery, Given, Meaning, Reading, shown};

@@ -1,7 +1,6 @@
 //! Values as text: in a program's input, and in what an entry prints.
 
 use caddie_lang::table::Literals;
-pub use caddie_lang::value::depth;
 use caddie_lang::value::{Literal, Value};
 
 use super::form::bare;

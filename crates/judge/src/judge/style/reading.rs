@@ -1,7 +1,7 @@
 //! How an entry gives its answer, and what that answer is in the challenge's own notation.
 
 use caddie_lang::table::Literals;
-use serde_json::Value;
+use caddie_lang::value::Value;
 
 use super::form::{Scalars, ValueForm};
 use super::notation::Notation;
@@ -9,7 +9,7 @@ use crate::challenge::compare::shortened;
 
 /// Where the answer is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub enum Outlet {
+pub enum Delivery {
     Printed,
     Returned,
     /// A returned string, which is read as if it had been printed.
@@ -33,7 +33,7 @@ pub enum Meaning {
     Endless,
 }
 
-/// What came out of an outlet.
+/// What an entry delivered.
 pub enum Given {
     Text(String),
     Value {
@@ -73,7 +73,7 @@ impl Given {
 
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Reading {
-    pub outlet: Outlet,
+    pub delivery: Delivery,
     pub meaning: Meaning,
     pub form: ValueForm,
     /// For text only.
@@ -83,8 +83,8 @@ pub struct Reading {
 }
 
 impl Reading {
-    pub fn plain(outlet: Outlet, meaning: Meaning, depth: usize) -> Self {
-        Self { outlet, meaning, form: ValueForm::AsGiven, notation: Notation::Plain, depth }
+    pub fn plain(delivery: Delivery, meaning: Meaning, depth: usize) -> Self {
+        Self { delivery, meaning, form: ValueForm::AsGiven, notation: Notation::Plain, depth }
     }
 
     /// The value that was given. `like` is the right one, whose types guide the reading.
@@ -128,16 +128,16 @@ impl Reading {
     /// A right answer as the entry would give it. For a decision it is a description.
     pub fn write(&self, answer: &Value, literals: &Literals) -> String {
         let truth = answer == true;
-        match (&self.meaning, self.outlet) {
-            (Meaning::Truthy(means), Outlet::ExitCode) if truth == *means => "exit code 0".into(),
-            (Meaning::Truthy(_), Outlet::ExitCode) => "an exit code other than 0".into(),
+        match (&self.meaning, self.delivery) {
+            (Meaning::Truthy(means), Delivery::ExitCode) if truth == *means => "exit code 0".into(),
+            (Meaning::Truthy(_), Delivery::ExitCode) => "an exit code other than 0".into(),
             (Meaning::Truthy(means), _) => {
                 format!("a {} value", if truth == *means { "truthy" } else { "falsy" })
             }
             (Meaning::Fixed(values), _) => values[usize::from(truth)]
                 .clone()
                 .unwrap_or_else(|| format!("a value other than the one for {}", !truth)),
-            (_, Outlet::Printed | Outlet::ReturnedText) => {
+            (_, Delivery::Printed | Delivery::ReturnedText) => {
                 self.notation.write(&self.form.write(answer), self.depth, literals)
             }
             _ => shown(&self.form.write(answer)),
@@ -146,19 +146,19 @@ impl Reading {
 
     /// The words that name it in a convention, each with a description unless it goes without saying.
     pub fn words(&self, is_function: bool) -> Vec<(String, String)> {
-        let outlet = match self.outlet {
-            Outlet::Printed => {
+        let delivery = match self.delivery {
+            Delivery::Printed => {
                 ("prints".into(), if is_function { "printing its answer" } else { "" }.into())
             }
-            Outlet::Returned => ("returns".into(), String::new()),
-            Outlet::ReturnedText => {
+            Delivery::Returned => ("returns".into(), String::new()),
+            Delivery::ReturnedText => {
                 ("returns-text".into(), "returning its answer as a string".into())
             }
-            Outlet::InPlace(index) => (
+            Delivery::InPlace(index) => (
                 format!("in-place={}", index + 1),
                 format!("changing argument {} in place", index + 1),
             ),
-            Outlet::ExitCode => ("exit-code".into(), "answering by its exit code".into()),
+            Delivery::ExitCode => ("exit-code".into(), "answering by its exit code".into()),
         };
         let fixed = |value: &Option<String>| {
             format!("'{}'", shortened(value.as_deref().unwrap_or("?").as_bytes(), 20))
@@ -181,13 +181,13 @@ impl Reading {
             Meaning::Prefix => Some(("prefix".into(), "giving the first n terms".into())),
             Meaning::Endless => Some(("endless".into(), "giving the terms without end".into())),
         };
-        let mut words = Vec::from_iter([outlet].into_iter().chain(meaning));
+        let mut words = Vec::from_iter([delivery].into_iter().chain(meaning));
         if !self.is_decision() {
             let giving = |phrase: &str| {
                 if phrase.is_empty() { String::new() } else { format!("giving {phrase}") }
             };
             words.push((format!("gives={}", <&str>::from(self.form)), giving(self.form.phrase())));
-            if matches!(self.outlet, Outlet::Printed | Outlet::ReturnedText) {
+            if matches!(self.delivery, Delivery::Printed | Delivery::ReturnedText) {
                 let (word, phrase) = self.notation.words(self.depth);
                 words.push((format!("writes={word}"), giving(&phrase)));
             }
@@ -197,7 +197,7 @@ impl Reading {
 
     /// Whether a function is asked for a list, which matters to a language with a list context.
     pub fn wants_list(&self) -> bool {
-        self.outlet == Outlet::Returned && self.depth > 0
+        self.delivery == Delivery::Returned && self.depth > 0
     }
 
     pub fn is_decision(&self) -> bool {

@@ -9,7 +9,7 @@ use serde_json::value::RawValue;
 
 use super::convention::Style;
 use super::setup::Setup;
-use super::style::{Given, Outlet, shown};
+use super::style::{Delivery, Given, shown};
 use crate::challenge::Case;
 use crate::run::{Ending, Outcome, Reply};
 
@@ -50,15 +50,15 @@ impl<'a> Invoked<'a> {
 /// What the entry gave, or why that cannot be an answer. The run has ended in a way that is allowed.
 pub fn take(setup: &Setup, style: &Style, case: &Case, outcome: &Outcome) -> Result<Given, String> {
     let spec = setup.challenge.spec();
-    let invoked = match (style.reading.outlet, &outcome.ending) {
-        (Outlet::Printed, _) => {
+    let invoked = match (style.reading.delivery, &outcome.ending) {
+        (Delivery::Printed, _) => {
             return Ok(Given::Text(String::from_utf8_lossy(&outcome.stdout).into()));
         }
-        (Outlet::ExitCode, &(Ending::Exited(code) | Ending::Replied(Reply::Exit(code)))) => {
+        (Delivery::ExitCode, &(Ending::Exited(code) | Ending::Replied(Reply::Exit(code)))) => {
             return Ok(Given::exit_code(code));
         }
         // A shell reports a signal in this way.
-        (Outlet::ExitCode, Ending::Signalled(signal)) => {
+        (Delivery::ExitCode, Ending::Signalled(signal)) => {
             return Ok(Given::exit_code(128 + signal));
         }
         _ => Invoked::of(outcome).ok_or("the function's result could not be read")?,
@@ -69,20 +69,20 @@ pub fn take(setup: &Setup, style: &Style, case: &Case, outcome: &Outcome) -> Res
     if invoked.more && !style.reading.is_decision() {
         return Err("the function returned more items than the answer has".into());
     }
-    match (style.reading.outlet, invoked.returned()) {
-        (Outlet::InPlace(place), _) => {
+    match (style.reading.delivery, invoked.returned()) {
+        (Delivery::InPlace(place), _) => {
             let unchanged =
-                || style.passing.values(spec, case).into_iter().map(|pair| pair.0).collect();
+                || style.passing.values(spec, case).into_iter().map(|(value, _)| value).collect();
             let argument = invoked.arguments.unwrap_or_else(unchanged).into_iter().nth(place);
             argument
                 .map(with_exact_doubles)
                 .map(Given::of)
                 .ok_or("the function has no such argument".into())
         }
-        (Outlet::ReturnedText, Given::Value { value: Some(Value::String(text)), .. }) => {
+        (Delivery::ReturnedText, Given::Value { value: Some(Value::String(text)), .. }) => {
             Ok(Given::Text(text))
         }
-        (Outlet::ReturnedText, other) => {
+        (Delivery::ReturnedText, other) => {
             Err(format!("expected a string, found {}", other.quoted()))
         }
         (_, returned) => Ok(returned),
