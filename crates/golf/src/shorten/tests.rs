@@ -110,8 +110,11 @@ fn each_pass_offers_its_saving() {
         "class A{void f(int[]a){if(a[0]>1){g();}}}",
         "class A{void f(int[]a){if(a[0]>1)g();}}",
     )];
-    let lua =
-        [(LATE, "x = f(a[1]+1)*2", "x = f(-~a[1])*2"), (LAYOUT, "x = 1\n  f(x)\n", "x=1 f(x)")];
+    let lua = [
+        (LATE, "x = f(a[1]+1)*2", "x = f(-~a[1])*2"),
+        (LAYOUT, "x = 1\n  f(x)\n", "x=1 f(x)"),
+        (LAYOUT, "-- Sum.\nf(x) -- It's so.", "\nf(x) "),
+    ];
     let tables = [&python[..], &javascript, &c, &perl, &ruby, &java, &lua];
     for (language, table) in
         ["python3", "js", "c", "perl", "ruby", "java", "lua"].iter().zip(tables)

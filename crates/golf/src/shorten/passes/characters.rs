@@ -1,5 +1,6 @@
 //! The passes that work on the characters of a source, whatever its tokens are.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use caddie_lang::program::{Edit, Layout, Splice};
@@ -8,6 +9,7 @@ use caddie_lang::text::{self, Unit};
 use rand::Rng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng as Random;
+use regex::bytes::regex;
 
 use super::alphabet::Varied;
 use super::{Change, Context, Pass, SAMPLE, Simple};
@@ -59,7 +61,21 @@ fn layout(context: &mut Context) -> Vec<Change> {
     let everywhere = (0..5).map(|way| Edit::new(choices.iter().map(|all| all[way].clone())));
     let singles = choices.iter().flat_map(|all| [0, 1, 4].map(|way| Edit::new([all[way].clone()])));
     let pairs = gaps.windows(2).map(|pair| Edit::new(pair.iter().map(least)));
-    everywhere.chain(singles).chain(pairs).map(Change::Bytes).collect()
+    everywhere.chain(singles).chain(pairs).chain(comments(source)).map(Change::Bytes).collect()
+}
+
+/// Signs that start a line may start a comment, in a language whose comments are not known.
+/// Each edit cuts all the lines at one such run of signs.
+fn comments(source: &[u8]) -> Vec<Edit> {
+    let starts = regex!(r"(?m-u)^[ \t]*([[:punct:]]{1,2})").captures_iter(source);
+    let signs = BTreeSet::from_iter(starts.filter_map(|start| Some(start.get(1)?.as_bytes())));
+    let cut = |sign: &[u8]| {
+        Edit::new(memchr::memmem::find_iter(source, sign).map(|at| {
+            let end = memchr::memchr(b'\n', &source[at..]).map_or(source.len(), |rest| at + rest);
+            (at..end, Vec::new())
+        }))
+    };
+    signs.into_iter().map(cut).collect()
 }
 
 /// Where each character starts, and where the last one ends.

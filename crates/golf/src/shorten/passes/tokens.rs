@@ -132,8 +132,8 @@ fn spell(context: &mut Context) -> Vec<Edit<Token>> {
                 _ => vec![spelling.replace('_', &unescaped), spelling.replace('_', contents)],
             };
             let is_argument = at > 0 && program.partner(at - 1) == at + 1;
-            let places = [at..at + 1].into_iter().chain(is_argument.then(|| at - 1..at + 2));
-            for place in places {
+            let places = [Some(at..at + 1), is_argument.then(|| at - 1..at + 2)];
+            for place in places.into_iter().flatten() {
                 let put = |text| Edit::replace(place.clone(), [Token::new(Kind::String, text)]);
                 edits.extend(texts.iter().map(put));
             }
