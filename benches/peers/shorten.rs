@@ -68,7 +68,7 @@ pub fn run(scorecard: &mut Scorecard) -> Result<()> {
             let mut sources: Vec<_> = fs::read_dir(repository("benches/readable").join(challenge))?
                 .map(|entry| Ok(entry?.path()))
                 .collect::<Result<_>>()?;
-            sources.retain(|path| path.extension().is_some_and(|it| it == minifier.extension));
+            sources.retain(|path| path.extension() == Some(minifier.extension.as_ref()));
             sources.sort();
             for source in sources {
                 let peer = minifier.fewest_bytes(challenge, &source, &out)? as f64;

@@ -434,11 +434,15 @@ function run(world, main, require) {
         try {
           this.script.runInContext(this.context, { timeout: Math.ceil((this.requests[0].limit * patience) / 1000) });
         } catch {
-          const { user, system } = cpuUsage(this.began);
           ftruncateSync(1);
-          if (this.requests.length && user + system > this.requests[0].limit) this.record("slow", "");
+          if (this.requests.length && this.microseconds() > this.requests[0].limit) this.record("slow", "");
         }
       }
+    }
+
+    microseconds() {
+      const { user, system } = cpuUsage(this.began);
+      return user + system;
     }
 
     work() {
@@ -460,7 +464,8 @@ function run(world, main, require) {
       let length = readSync(1, this.output, 0, this.output.length, 0);
       while (length === this.output.length) length = readSync(1, (this.output = alloc(2 * length)), 0, 2 * length, 0);
       if (length) ftruncateSync(1);
-      this.replies.push(concat([encode(`${kind} ${encode(payload).length} ${length}\n${payload}`), subarray.call(this.output, 0, length)]));
+      const header = `${kind} ${encode(payload).length} ${length} ${this.microseconds()}\n`;
+      this.replies.push(concat([encode(header + payload), subarray.call(this.output, 0, length)]));
       this.requests.splice(0, kind === "text" || kind === "exit" ? 1 : Infinity);
     }
   }

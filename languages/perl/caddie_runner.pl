@@ -45,7 +45,7 @@ open my $replies,  '>&=', 4 or die "no replies: $!";     ## no critic (RequireBr
 my ($source, $needs_process, %switch, $function, %at_start, @shared, @shared_scalars, $inspections);
 # The text that was run last and how often. Once it is compiled, also its code and its variables.
 my %kept = (text => '');
-# Once a `try` has come: its requests and replies, the file behind STDIN, and the current deadline.
+# Once a `try` has come: its requests and replies, the file behind STDIN, and the current limit.
 my %batch;
 our ($status, $finished, $bare);
 
@@ -85,22 +85,22 @@ sub start_batch {
     return take_request();
 }
 
-sub cpu_time { return Time::HiRes::clock_gettime(Time::HiRes::CLOCK_PROCESS_CPUTIME_ID()) }
+sub microseconds { return int 1e6 * Time::HiRes::clock_gettime(Time::HiRes::CLOCK_PROCESS_CPUTIME_ID()) }
 
 sub take_request {
-    my ($verb, $length, $microseconds) = split ' ', substr $batch{requests}, 0, 1 + index($batch{requests}, "\n"), '';
+    my ($verb, $length, $limit) = split ' ', substr $batch{requests}, 0, 1 + index($batch{requests}, "\n"), '';
     my $payload = substr $batch{requests}, 0, $length, '';
     if ($verb eq 'stdin') {
         sysseek $batch{input}, 0, 0;
         truncate $batch{input}, syswrite $batch{input}, $payload;
     }
-    @batch{qw(deadline modules)} = (cpu_time() + $microseconds / 1e6, scalar keys %INC);
+    @batch{qw(began limit modules)} = (microseconds(), $limit, scalar keys %INC);
     return $verb, $payload;
 }
 
 # Neither the runner's own code nor a request that loads a module is stopped.
 sub on_tick {
-    return if (caller)[1] eq __FILE__ || keys %INC != $batch{modules} || cpu_time() < $batch{deadline};
+    return if (caller)[1] eq __FILE__ || keys %INC != $batch{modules} || microseconds() - $batch{began} < $batch{limit};
     $batch{is_slow} = 1;
     die "too slow\n";
 }
@@ -111,7 +111,7 @@ sub advance_batch {
     my ($length, $printed) = (0 + sysseek(STDOUT, 0, 1), '');
     sysseek STDOUT, 0, 0 and sysread STDOUT, $printed, $length and sysseek STDOUT, 0, 0 if $length;
     $kind = 'slow' if $batch{is_slow};
-    $batch{replies} .= "$kind " . length($payload) . ' ' . length($printed) . "\n$payload$printed";
+    $batch{replies} .= join(' ', $kind, length $payload, length $printed, microseconds() - $batch{began}) . "\n$payload$printed";
     $batch{requests} = '' if $kind ne 'text' && $kind ne 'exit';
     return 1 if length $batch{requests};
     Time::HiRes::alarm(0);

@@ -140,8 +140,12 @@ class Batch:
         if verb == b"stdin":
             os.ftruncate(STREAMS[0], os.pwrite(STREAMS[0], payload, 0))
             os.lseek(STREAMS[0], 0, 0)
-        self.deadline, self.modules = self.clock() + int(microseconds) / 1e6, len(MODULES)
+        self.began, self.limit, self.modules = self.clock(), int(microseconds), len(MODULES)
         return verb.decode(), payload
+
+    def microseconds(self):
+        # type: () -> int
+        return int((self.clock() - self.began) * 1e6)
 
     def on_tick(self, _, frame):
         # type: (int, Any) -> None
@@ -150,7 +154,7 @@ class Batch:
         if not self.is_busy:
             self.is_ticking = False
             self.signal.setitimer(self.signal.ITIMER_REAL, 0)
-        elif is_stoppable and self.clock() > self.deadline and verb != "source":
+        elif is_stoppable and self.microseconds() > self.limit and verb != "source":
             self.is_slow = True
             raise TooSlow
 
@@ -161,7 +165,7 @@ class Batch:
         if length:
             printed = os.pread(STREAMS[1], length, 0)
             os.lseek(STREAMS[1], 0, 0)
-        header = b"%s %d %d\n" % (kind.encode(), len(payload), len(printed))
+        header = b"%s %d %d %d\n" % (kind.encode(), len(payload), len(printed), self.microseconds())
         self.replies += header, payload, printed
         if self.requests and kind in ("text", "exit"):
             return self.take()

@@ -466,7 +466,8 @@ module CaddieRunner
     end
 
     def within(microseconds)
-      @deadline = cpu_time + microseconds
+      @began = cpu_time
+      @deadline = @began + microseconds
       @is_slow = false
       ask_for_tick
       yield
@@ -479,7 +480,7 @@ module CaddieRunner
     def record(kind, payload)
       length = STDOUT.flush.pos
       printed = length.zero? ? '' : STDOUT.pread(length, STDOUT.rewind)
-      "#{@is_slow ? 'slow' : kind} #{payload.bytesize} #{length}\n".b << payload << printed
+      "#{@is_slow ? 'slow' : kind} #{payload.bytesize} #{length} #{cpu_time - @began}\n".b << payload << printed
     end
 
     def answer(verb, payload)

@@ -160,19 +160,21 @@ impl Run<'_> {
             Ok(found) => found,
             Err(rejected) => {
                 let command = args.judging.command_for(file);
-                print::result(&rejected, args.json, |it| report::text(it, &command))?;
+                print::result(&rejected, args.json, |rejected| report::text(rejected, &command))?;
                 return Ok(Status::Rejected);
             }
         };
-        if let Some(failure) = found.proposals.as_ref().and_then(|it| it.failure.as_ref()) {
+        if let Some(failure) =
+            found.proposals.as_ref().and_then(|proposals| proposals.failure.as_ref())
+        {
             print::warning(&format!("the proposer failed: {failure}"));
         }
         // A result that cannot be written is still shown.
         let settings = Settings { chars: found.chars.clone(), ..entry.settings.clone() };
         let written = out.write(&found.source, settings, &host.languages);
         let wrote = written.as_ref().map(|paths| format!("  wrote {paths}\n")).unwrap_or_default();
-        print::result(&found, args.json && written.is_ok(), |it| {
-            shortened::text(entry, it) + &wrote
+        print::result(&found, args.json && written.is_ok(), |found| {
+            shortened::text(entry, found) + &wrote
         })?;
         written.map(|_| Status::Done)
     }

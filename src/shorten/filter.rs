@@ -21,7 +21,7 @@ const SAMPLE: usize = 48;
 const SAMPLING_TIME: Duration = Duration::from_secs(1);
 const FIRST_KILLERS_TIME: Duration = Duration::from_millis(40);
 
-/// A time below this may be mostly a wait for the CPU, so it is the least of three runs.
+/// A time below this may be mostly a first run's cost or a wait for the CPU, so it is the least of three runs.
 const NOISY_TIME: Duration = Duration::from_millis(30);
 
 /// How many killers count as the best.
@@ -233,7 +233,7 @@ fn timed(
         if judge.first_miss(&candidate.source, convention, &[(case, limit)])?.is_some() {
             return Ok(None);
         }
-        least = least.min(start.elapsed());
+        least = least.min(judge.cpu.unwrap_or(start.elapsed()));
         if least > NOISY_TIME {
             break;
         }

@@ -2,7 +2,7 @@
 //!
 //! A language's `observer/` is a program in that language, and runs in the sandbox. It records the
 //! values, and enumerates short code that gives the same. Where a few integers decide a value, it
-//! leaves that table to `find`. `docs/rules.md` has its request and reply.
+//! leaves that table to `find`.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
@@ -40,7 +40,9 @@ struct Request<'a> {
     inputs: &'a [String],
     /// The keys of the places that need no search.
     known: Vec<&'a String>,
+    /// The CPU time that it gets, so that a busy machine finds the same, and the most time in all.
     seconds: f64,
+    wall_seconds: f64,
     /// This process searches the `.0`th of every `.1` places.
     share: (usize, usize),
 }
@@ -101,7 +103,7 @@ impl Observer {
         let folder = format!("{}/observer/", language.name);
         let (main, others): (Vec<_>, Vec<_>) = embedded::matching(&format!("{folder}*"))
             .map(|(path, text)| (PathBuf::from(&path[folder.len()..]), text.to_vec()))
-            .partition(|(path, _)| path.file_stem().is_some_and(|it| it == "main"));
+            .partition(|(path, _)| path.file_stem().is_some_and(|stem| stem == "main"));
         let Some((_, main)) = main.first() else { return Ok(None) };
         let Build::Ready(program) = Program::build_beside(host, language, main, &[], &others)?
         else {
@@ -129,18 +131,20 @@ impl Observer {
     ) -> Result<Vec<Edit>> {
         let now = Instant::now();
         let due = (FIRST_LOOK + self.start.elapsed().mul_f64(SHARE)).saturating_sub(self.spent);
-        let time = due.min(LONGEST_TURN).min(end.saturating_duration_since(now) / 2);
+        let wall_time = end.saturating_duration_since(now) / 2;
+        let time = due.min(LONGEST_TURN).min(wall_time);
         let is_known = |place: &Place| self.texts.contains_key(&place.key);
         if self.last.0 != candidate.source || !self.last.1.iter().all(is_known) {
             if time < FIRST_LOOK / 2 {
                 return Ok(Vec::new());
             }
-            self.observe(candidate, filter, time)?;
+            self.observe(candidate, filter, time, wall_time)?;
             self.spent += now.elapsed();
         }
         let edits = self.last.1.iter().flat_map(|Place { key, span: (start, end), head }| {
             let texts = self.texts.get(key).into_iter().flatten();
-            let texts = texts.flat_map(move |it| [format!("{head}{it}"), format!("{head}({it})")]);
+            let texts =
+                texts.flat_map(move |text| [format!("{head}{text}"), format!("{head}({text})")]);
             // A space keeps new code apart from a keyword, and goes where it is not needed.
             let pad = if head.is_empty() { " " } else { "" };
             texts.map(move |text| Edit::replace(*start..*end, format!("{pad}{text}{pad}")))
@@ -148,7 +152,13 @@ impl Observer {
         Ok(edits.chain(self.recast.iter().cloned()).collect())
     }
 
-    fn observe(&mut self, candidate: &Candidate, filter: &Filter, time: Duration) -> Result<()> {
+    fn observe(
+        &mut self,
+        candidate: &Candidate,
+        filter: &Filter,
+        time: Duration,
+        wall_time: Duration,
+    ) -> Result<()> {
         let (convention, inputs) = filter.inputs(candidate);
         let inputs = Vec::from_iter(inputs.into_iter().flat_map(String::from_utf8));
         let (form, function) = match &convention.channel {
@@ -171,15 +181,20 @@ impl Observer {
                 inputs: &inputs,
                 known: texts.keys().collect(),
                 seconds: time.as_secs_f64(),
+                wall_seconds: wall_time.as_secs_f64(),
                 share: (number, count),
             };
+            let start = Instant::now();
             let run = worker.run(program.cold_run(&[], serde_json::to_vec(&request)?, &limits));
+            let run = run.context("cannot observe the source")?;
+            // `find` goes by the clock, so it gets more time on a machine that is busy.
+            let load = start.elapsed().div_duration_f64(run.cpu.max(TABLE_TIME)).max(1.0);
+            let table_time = TABLE_TIME.mul_f64(load).min(wall_time / 8);
             // A source can break or outlast its observer. Then nothing is learnt from it.
             let Reply { places, found, sources } =
-                serde_json::from_slice(&run.context("cannot observe the source")?.stdout)
-                    .unwrap_or_default();
+                serde_json::from_slice(&run.stdout).unwrap_or_default();
             let complete = |(key, Found { mut texts, tables })| {
-                texts.extend(tables.iter().filter_map(|it| it.solve(syntax)));
+                texts.extend(tables.iter().filter_map(|table| table.solve(syntax, table_time)));
                 (key, texts)
             };
             Ok((places, Vec::from_iter(found.into_iter().map(complete)), sources))
@@ -189,20 +204,21 @@ impl Observer {
         self.last = (candidate.source.clone(), Vec::new());
         self.recast.clear();
         for (places, found, sources) in replies {
-            self.recast
-                .extend(sources.iter().map(|it| Edit::between(&candidate.source, it.as_bytes())));
+            self.recast.extend(
+                sources.iter().map(|source| Edit::between(&candidate.source, source.as_bytes())),
+            );
             self.texts.extend(found);
             if !places.is_empty() {
                 self.last.1 = places;
             }
         }
-        self.last.1.retain(|it| candidate.source.get(it.span.0..it.span.1).is_some());
+        self.last.1.retain(|place| candidate.source.get(place.span.0..place.span.1).is_some());
         Ok(())
     }
 }
 
 impl Table {
-    fn solve(&self, syntax: &Syntax) -> Option<String> {
+    fn solve(&self, syntax: &Syntax, time: Duration) -> Option<String> {
         let names = Vec::from_iter(VARIABLES.chars().take(self.inputs.len()).map(String::from));
         let row = |(line, row): (usize, &Vec<i64>)| {
             let (&value, inputs) = row.split_last()?;
@@ -214,11 +230,12 @@ impl Table {
         let search = Search {
             is_condition: self.is_condition,
             max_length: Some(self.room),
-            ..Search::new(syntax, &names, TABLE_TIME)
+            ..Search::new(syntax, &names, time)
         };
         let expression = search.run(&rows).ok()?.answer?.expression;
         let input = |letter: char| self.inputs.get(VARIABLES.find(letter)?).cloned();
-        let middle: String = expression.chars().map(|it| input(it).unwrap_or(it.into())).collect();
+        let middle: String =
+            expression.chars().map(|letter| input(letter).unwrap_or(letter.into())).collect();
         Some(format!("{}{middle}{}", self.before, self.after))
     }
 }

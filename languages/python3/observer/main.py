@@ -1,6 +1,6 @@
 """Offers `caddie shorten` code that has the same values as a part of a source.
 
-It reads one request and prints one reply. docs/rules.md describes them.
+It reads one request and prints one reply. `src/shorten/observer.rs` has their fields.
 """
 
 from __future__ import annotations
@@ -11,7 +11,7 @@ import random
 import sys
 import warnings
 from functools import partial
-from time import monotonic
+from time import monotonic, process_time
 from typing import Any
 
 import pairs
@@ -54,13 +54,18 @@ def recast(source: Source) -> list[str]:
 
 
 def observe(request: dict[str, Any]) -> dict[str, Any]:
-    end, harness = monotonic() + request["seconds"], Harness(request)
+    cpu_end, end = process_time() + request["seconds"], monotonic() + request["wall_seconds"]
+
+    def has_time() -> bool:
+        return process_time() < cpu_end and monotonic() < end
+
+    harness = Harness(request)
     source, known = Source(request["source"]), set(request["known"])
     new = {it.key: it for it in source.places.values() if it.key not in known}
     number, count = request["share"]
     due = sorted(new.values(), key=lambda it: (-it.effort, -len(it.text)))[number::count]
     found: dict[str, Any] = {}
-    while due and monotonic() < end:
+    while due and has_time():
         # Recording spoils a tree, so each turn has its own.
         keys, due = [it.key for it in due[:AT_ONCE]], due[AT_ONCE:]
         copy = Source(request["source"])
@@ -68,7 +73,7 @@ def observe(request: dict[str, Any]) -> dict[str, Any]:
         chosen = [by_key[key] for key in keys]
         Recorder(copy, chosen).record(harness)
         for place in chosen:
-            if monotonic() < end or not found:
+            if has_time() or not found:
                 found[place.key] = search(source, place)
     places = [{"key": it.key, "span": it.span, "head": it.head} for it in source.places.values()]
     return {"places": places, "found": found, "sources": [] if number else recast(source)}

@@ -70,6 +70,8 @@ pub struct QuickJudge<'a> {
     rehearsal: Vec<(Request, Outcome)>,
     /// Takes the sources that the runner refuses in a `try`.
     fallback: Option<Box<Self>>,
+    /// The CPU time of the last source, if the runner measured it.
+    pub cpu: Option<Duration>,
 }
 
 impl<'a> QuickJudge<'a> {
@@ -97,8 +99,8 @@ impl<'a> QuickJudge<'a> {
     fn with(setup: Setup<'a>, suite: &'a Suite<'a>, delivery: Delivery, cold: bool) -> Self {
         let mut executor = Executor::new(setup, cold);
         executor.is_cold |= delivery == Delivery::Cold;
-        let (stored, function, rehearsal, fallback) = Default::default();
-        Self { executor, suite, delivery, stored, function, rehearsal, fallback }
+        let (stored, function, rehearsal, fallback, cpu) = Default::default();
+        Self { executor, suite, delivery, stored, function, rehearsal, fallback, cpu }
     }
 
     /// One that works in the same way, with processes of its own.
@@ -128,6 +130,7 @@ impl<'a> QuickJudge<'a> {
         {
             return Ok(miss);
         }
+        self.cpu = None;
         let new = || Self::with(setup, self.suite, Delivery::Stored, false).into();
         let fallback = self.fallback.get_or_insert_with(new);
         let miss = fallback.first_miss(source, convention, cases)?;
@@ -332,6 +335,7 @@ impl<'a> QuickJudge<'a> {
             }
         }
         self.executor.served *= usize::from(worker.has_runner);
+        self.cpu = is_sent.then(|| outcomes.iter().map(|outcome| outcome.cpu).sum());
         if is_sent && miss.is_none() && !cases.is_empty() {
             self.rehearsal = first.into_iter().zip(outcomes).collect();
         } else if is_sent && self.is_running() && outcomes.iter().any(Outcome::is_timeout) {

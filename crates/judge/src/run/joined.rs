@@ -33,18 +33,19 @@ pub fn split(outcome: Outcome) -> Vec<Outcome> {
     if outcomes.is_empty() { vec![Outcome::silent(Ending::Replied(Reply::Cold))] } else { outcomes }
 }
 
-/// Takes `KIND LENGTH PRINTED`, a newline, the reply's payload and what was printed.
+/// Takes `KIND LENGTH PRINTED MICROSECONDS`, a newline, the reply's payload and what was printed.
 fn take_outcome(rest: &mut &[u8]) -> Option<Outcome> {
     let header = rest.split_off(..=memchr::memchr(b'\n', rest)?)?;
     let mut words = str::from_utf8(header).ok()?.split_ascii_whitespace();
     let kind = words.next()?;
     let mut take = || rest.split_off(..words.next()?.parse::<usize>().ok()?);
     let (payload, printed) = (take()?, take()?);
+    let cpu = Duration::from_micros(words.next()?.parse().ok()?);
     let ending = match kind {
         "slow" => Ending::Over(Limit::Cpu),
         _ => Ending::Replied(Reply::new(kind, payload)),
     };
-    Some(Outcome { stdout: printed.into(), ..Outcome::silent(ending) })
+    Some(Outcome { stdout: printed.into(), cpu, ..Outcome::silent(ending) })
 }
 
 #[cfg(test)]
@@ -60,7 +61,7 @@ mod tests {
     fn each_reply_has_its_own_output_and_a_garbled_one_is_dropped() {
         let exit = (Ending::Replied(Reply::Exit(3)), b"a\n".into());
         let slow = (Ending::Over(Limit::Cpu), Vec::new());
-        assert_eq!(endings("exit 1 2\n3a\nslow 0 0\ntext 9 0\nshort"), [exit, slow]);
+        assert_eq!(endings("exit 1 2 80\n3a\nslow 0 0 5000\ntext 9 0 7\nshort"), [exit, slow]);
         assert_eq!(endings("text\n"), [(Ending::Replied(Reply::Cold), Vec::new())]);
     }
 }
