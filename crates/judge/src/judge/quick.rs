@@ -33,7 +33,7 @@ const BATCHES: [usize; 3] = [1, 4, 32];
 
 /// How a source gets to the process that runs it, the quickest way first.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Delivery {
+enum Transport {
     /// In a `try` request, together with its first case.
     Sent,
     /// In a file, which a warm runner reads again.
@@ -60,7 +60,7 @@ pub struct QuickJudge<'a> {
     executor: Executor<'a>,
     /// The cases from which a call template takes its types.
     suite: &'a Suite<'a>,
-    delivery: Delivery,
+    transport: Transport,
     /// The source that is in the program's file.
     stored: Option<Vec<u8>>,
     /// The function of a recent source. The next is likely to have the same name for its own.
@@ -84,34 +84,34 @@ impl<'a> QuickJudge<'a> {
         cold: bool,
     ) -> Result<Self> {
         let case = suite.case(0)?;
-        for delivery in [Delivery::Sent, Delivery::Stored] {
-            let mut judge = Self::with(setup, suite, delivery, cold);
+        for transport in [Transport::Sent, Transport::Stored] {
+            let mut judge = Self::with(setup, suite, transport, cold);
             if !judge.executor.is_cold
-                && (delivery == Delivery::Stored || judge.runner_takes_tries(convention)?)
+                && (transport == Transport::Stored || judge.runner_takes_tries(convention)?)
                 && judge.first_miss(source, convention, &[(&case, Duration::MAX)])?.is_none()
             {
                 return Ok(judge);
             }
         }
-        Ok(Self::with(setup, suite, Delivery::Cold, cold))
+        Ok(Self::with(setup, suite, Transport::Cold, cold))
     }
 
-    fn with(setup: Setup<'a>, suite: &'a Suite<'a>, delivery: Delivery, cold: bool) -> Self {
+    fn with(setup: Setup<'a>, suite: &'a Suite<'a>, transport: Transport, cold: bool) -> Self {
         let mut executor = Executor::new(setup, cold);
-        executor.is_cold |= delivery == Delivery::Cold;
+        executor.is_cold |= transport == Transport::Cold;
         let (stored, function, rehearsal, fallback, cpu) = Default::default();
-        Self { executor, suite, delivery, stored, function, rehearsal, fallback, cpu }
+        Self { executor, suite, transport, stored, function, rehearsal, fallback, cpu }
     }
 
     /// One that works in the same way, with processes of its own.
     pub fn for_another_thread(&self, cold: bool) -> Self {
         let rehearsal = self.rehearsal.clone();
-        Self { rehearsal, ..Self::with(self.executor.setup, self.suite, self.delivery, cold) }
+        Self { rehearsal, ..Self::with(self.executor.setup, self.suite, self.transport, cold) }
     }
 
     /// Has the next source's function found as the judge would find it, and not by its likely name.
     pub fn forget_function(&mut self) {
-        self.function = self.function.take().filter(|_| self.delivery != Delivery::Sent);
+        self.function = self.function.take().filter(|_| self.transport != Transport::Sent);
     }
 
     /// Runs a source on each case for at most the CPU time beside it. Its function need not have
@@ -125,13 +125,13 @@ impl<'a> QuickJudge<'a> {
         let setup = self.executor.setup;
         let miss = self.own_miss(&setup.settings.wrap(source), convention, cases)?;
         if !(matches!(miss, Some(Miss::Runner))
-            && self.delivery == Delivery::Sent
+            && self.transport == Transport::Sent
             && self.is_running())
         {
             return Ok(miss);
         }
         self.cpu = None;
-        let new = || Self::with(setup, self.suite, Delivery::Stored, false).into();
+        let new = || Self::with(setup, self.suite, Transport::Stored, false).into();
         let fallback = self.fallback.get_or_insert_with(new);
         let miss = fallback.first_miss(source, convention, cases)?;
         self.function = fallback.function.clone().or(self.function.take());
@@ -191,7 +191,7 @@ impl<'a> QuickJudge<'a> {
         if self.executor.served >= SOURCES_PER_RUNNER {
             self.executor.served = 0;
         }
-        if self.delivery == Delivery::Sent {
+        if self.transport == Transport::Sent {
             if self.executor.served.is_multiple_of(SOURCES_PER_TEST) && self.is_running() {
                 self.executor.served *= usize::from(self.rehearse()?);
             }
@@ -250,10 +250,10 @@ impl<'a> QuickJudge<'a> {
         if let Some(name) = &challenge.spec().customs.function_name {
             return Ok(Ok(name.clone()));
         }
-        let listed = match self.delivery {
-            Delivery::Sent => self.ask(&[(Verb::Source, source), (Verb::Inspect, b"")]),
-            Delivery::Stored => self.ask(&[(Verb::Inspect, b"")]),
-            Delivery::Cold => self.executor.list_functions(),
+        let listed = match self.transport {
+            Transport::Sent => self.ask(&[(Verb::Source, source), (Verb::Inspect, b"")]),
+            Transport::Stored => self.ask(&[(Verb::Inspect, b"")]),
+            Transport::Cold => self.executor.list_functions(),
         }?;
         if listed.ending == Ending::Replied(Reply::Cold) {
             return Ok(Err(Miss::Runner));
@@ -292,7 +292,7 @@ impl<'a> QuickJudge<'a> {
         cases: &[(&Case, Duration)],
     ) -> Result<Option<Miss>> {
         let (setup, mode) = (self.executor.setup, self.executor.mode(convention));
-        let (most, is_sent) = (self.limits(mode, Duration::MAX), self.delivery == Delivery::Sent);
+        let (most, is_sent) = (self.limits(mode, Duration::MAX), self.transport == Transport::Sent);
         let slack = if is_sent { SLACK } else { ROUGH_SLACK };
         let limits =
             |time: Duration| Limits { time: most.time.min(time.saturating_add(slack)), ..most };
