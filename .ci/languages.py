@@ -58,12 +58,15 @@ def into_folder(language: Language, tools: Path) -> None:
         "pip": [folder / "bin/pip", "install", "--quiet", "--disable-pip-version-check"],
         "npm": ["npm", "install", "--global", "--prefix", folder, "--no-audit", "--no-fund"],
         "conda": ["micromamba", "create", "--yes", "--prefix", folder, "--channel", "conda-forge"],
+        "cargo": ["cargo", "install", "--quiet", "--locked", "--root", folder],
     }
     run(*install[language.manager], *language.packages)
     link = tools / "bin" / language.commands[0]
     link.parent.mkdir(exist_ok=True)
     link.unlink(missing_ok=True)
-    link.symlink_to(folder / "bin" / link.name)
+    # conda-forge's script for PowerShell does not work through a link, and .NET has none.
+    places = [folder / part / link.name for part in (language.name, "bin", f"lib/{link.name}")]
+    link.symlink_to(next(place for place in places if place.is_file()))
 
 
 def main() -> None:

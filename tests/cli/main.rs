@@ -23,6 +23,7 @@ mod links;
 mod manual;
 mod pack;
 mod pack_obstacles;
+mod posted_functions;
 mod posts;
 mod readme;
 mod reference;

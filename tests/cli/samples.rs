@@ -72,7 +72,7 @@ fn judge_all(challenge: &str, options: &[&str], sources: Vec<(&str, &String, &st
 }
 
 #[test]
-fn ci_has_samples_of_64_languages_and_of_functions_in_24() {
+fn ci_has_samples_of_86_languages_and_of_functions_in_38() {
     let (mut programs, mut functions) = (0, 0);
     for Folder { name, table, samples } in Folder::all().iter().filter(|it| it.is_packaged()) {
         assert!(table.contains_key("packages") || table.contains_key("install"), "{name}");
@@ -84,7 +84,7 @@ fn ci_has_samples_of_64_languages_and_of_functions_in_24() {
             functions += usize::from(samples.function.is_some());
         }
     }
-    assert!(programs >= 64 && functions >= 24, "{programs} and {functions}");
+    assert!(programs >= 86 && functions >= 38, "{programs} and {functions}");
 }
 
 #[test]

@@ -18,14 +18,14 @@ fn report(keys: &str, cases: &[impl AsRef<str>], language: &str, source: &str) -
     Desk::new().write("c/challenge.toml", manifest).judge("c", "source", source, &options)
 }
 
-const STRICT: &str = "";
-const FREE: &str = "customs = 'cgse'";
-const ACCEPTED: &str = r#""verdict":"accepted""#;
-const WRONG: &str = r#""verdict":"wrong-answer""#;
-const REFUSED: &str = r#""verdict":"runtime-error""#;
+pub const STRICT: &str = "";
+pub const FREE: &str = "customs = 'cgse'";
+pub const ACCEPTED: &str = r#""verdict":"accepted""#;
+pub const WRONG: &str = r#""verdict":"wrong-answer""#;
+pub const REFUSED: &str = r#""verdict":"runtime-error""#;
 
 /// Each row has keys, cases, a language, a source, and words of the report.
-fn check(rows: &[(&str, &[&str], &str, &str, &str)]) {
+pub fn check(rows: &[(&str, &[&str], &str, &str, &str)]) {
     let mut surprises = String::new();
     for &(keys, cases, language, source, words) in rows.iter().filter(|row| has(&[row.2])) {
         let report = report(keys, cases, language, source).to_string();
@@ -161,24 +161,35 @@ fn integers() -> [Vec<String>; 3] {
 /// For each language with functions: the identity; how many of [`integers`] it holds; the types for
 /// `T`, of doubles and then of integers, if it needs them; and `x` to the `n`, with `n` first.
 #[rustfmt::skip]
-const LANGUAGES: [(&str, &str, usize, &[&str], &str); 27] = [
+const LANGUAGES: [(&str, &str, usize, &[&str], &str); 42] = [
+    ("bash", "f(){ echo $1;}", 3, &[], "f(){ bc -l<<<$2^$1;}"),
     ("c", "T f(T x){return x;}", 2, &["double", "long", "__int128"], "double f(int n,double x){return pow(x,n);}"),
+    ("clang", "T f(T x){return x;}", 2, &["double", "long", "__int128"], "double f(int n,double x){return pow(x,n);}"),
     ("clojure", "#(do %)", 3, &[], "#(apply *(repeat % %2))"),
     ("coffeescript", "f=(x)->x", 3, &[], "f=(n,x)->x**n"),
     ("common-lisp", "(lambda(x)x)", 3, &[], "(lambda(n x)(expt x n))"),
     ("cpp", "[](auto x){return x;}", 2, &[], "auto f(auto n,auto x){return __builtin_powi(x,n<<0);}"),
     ("csharp", "x=>x", 3, &[], "(n,x)=>System.Math.Pow(x,n<<0)"),
+    ("csharp-dotnet", "x=>x", 3, &[], "(n,x)=>Math.Pow(x,n<<0)"),
+    ("dc", "[]sf", 3, &[], "[9kr^]sf"),
     ("elixir", "fn x->x end", 3, &[], "fn n,x->x**n end"),
+    ("erlang", "fun(X)->X end", 3, &[], "f(N,X)->math:pow(X,N)."),
+    ("forth", ": f ;", 1, &[], ": f s>d d>f f** ;"),
     ("go", "import\"math/big\"\nvar _ big.Int\nfunc f(x T)T{return x}", 3, &["float64", "int", "*big.Int"], "import\"math\"\nfunc f(n int,x float64)float64{return math.Pow(x,float64(n))}"),
     ("haskell", "f x=x", 3, &[], "f n x=x^n"),
     ("java", "x->x", 3, &[], "(n,x)->Math.pow(x,n<<0)"),
     ("javascript", "x=>x", 3, &[], "(n,x)=>x**n"),
     ("julia", "x->x", 3, &[], "(n,x)->x^n"),
+    ("kotlin", "{it}", 3, &[], "{n:Int,x:Double->Math.pow(x,n*1.0)}"),
     ("lua", "function f(x)return x end", 1, &[], "function f(n,x)return x^n end"),
+    ("nim", "proc f(x:auto):auto=x", 1, &[], "import math\nproc f(n:int,x:float):float=x^n"),
+    ("ocaml", "fun x->x", 0, &[], "let f n x=x**float n"),
     ("octave", "@(x)x", 1, &[], "@(n,x)x^n"),
     ("pari-gp", "x->x", 3, &[], "(n,x)->x^n"),
     ("perl", "sub{pop}", 1, &[], "sub{$_[1]**$_[0]}"),
     ("php", "fn($x)=>$x", 1, &[], "fn($n,$x)=>$x**$n"),
+    ("powershell", "param($x)$x", 3, &[], "param($n,$x)[math]::Pow($x,$n)"),
+    ("prolog", "f(X,X).", 3, &[], "f(N,X,R):-R is X**N."),
     ("pypy3", "lambda x:x", 3, &[], "lambda n,x:x**n"),
     ("python2", "lambda x:x", 3, &[], "lambda n,x:x**n"),
     ("python3", "lambda x:x", 3, &[], "lambda n,x:x**n"),
@@ -187,8 +198,12 @@ const LANGUAGES: [(&str, &str, usize, &[&str], &str); 27] = [
     ("raku", "{$^x}", 3, &[], "{$^x**$^n}"),
     ("ruby", "->x{x}", 3, &[], "->n,x{x**n}"),
     ("rust", "|x|x", 2, &[], "|n,x:f64|x.powi(n)"),
+    ("scala", "x=>x", 3, &[], "(n:Int,x:Double)=>math.pow(x,n)"),
     ("scheme", "(lambda(x)x)", 3, &[], "(lambda(n x)(expt x n))"),
+    ("tcl", "proc f x {set x}", 3, &[], "proc f {n x} {expr $x**$n}"),
     ("typescript", "let f=x=>x", 3, &[], "let f=(n,x)=>x**n"),
+    ("uiua", "∘", 0, &[], "ⁿ"),
+    ("zsh", "f()<<<$1", 3, &[], "f()printf %.20g $[$2**$1]"),
 ];
 
 #[test]

@@ -37,8 +37,7 @@ pub fn export(
             contents.insert(folder.join(path.strip_prefix(&problem.folder)?), read(&path)?);
         }
         for language in board.languages().into_keys() {
-            let extension =
-                languages.named(language)?.extensions.first().map_or("txt", |usual| usual);
+            let extension = languages.named(language)?.extension();
             let ranking = board.ranking(&problem.title(), Some(language));
             for (_, id) in ranking.into_iter().flat_map(|(_, mark)| mark.submitted) {
                 // A name may be no name for a folder, so the sidecar gives the author.

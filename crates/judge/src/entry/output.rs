@@ -77,7 +77,7 @@ impl<'a> Output<'a> {
 
 /// `NAME.TAG.EXT`, or `NAME.TAG2.EXT` and so on if that is taken.
 fn unused_path(file: &Path, tag: &str, language: &Language) -> PathBuf {
-    let usual = language.extensions.first().map_or("txt", String::as_str);
+    let usual = language.extension();
     let is_nameless = files::is_stdin(file) || file.to_str().and_then(lone_address).is_some();
     let file = if is_nameless { Path::new("answer") } else { file };
     let extension =

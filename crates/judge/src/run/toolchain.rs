@@ -58,7 +58,7 @@ impl Toolchain {
         let stem = named
             .and_then(|name| str::from_utf8(name).ok())
             .filter(|name| name.len() < 200 && !name.contains(['/', '\0']));
-        let extension = language.extensions.first().map_or("txt", String::as_str);
+        let extension = language.extension();
         let folder = workspace.folder()?;
         for name in &language.files {
             let base_name = Path::new(name).file_name().context("a support file needs a name")?;

@@ -78,6 +78,7 @@ struct Packages {
     conda: Vec<String>,
     pip: Vec<String>,
     npm: Vec<String>,
+    cargo: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -189,12 +190,13 @@ impl Language {
 
     /// How to get the runtime.
     pub fn remedy(&self) -> String {
-        let Packages { apt, conda, pip, npm } = &self.packages;
+        let Packages { apt, conda, pip, npm, cargo } = &self.packages;
         let managers = [
             ("apt install", apt),
             ("conda install -c conda-forge", conda),
             ("pipx install", pip),
             ("npm install --global", npm),
+            ("cargo install --locked", cargo),
         ];
         let on_path = format!("put {} on the PATH", self.commands.join(" or "));
         match (managers.into_iter().find(|(_, names)| !names.is_empty()), &self.homepage) {
@@ -214,6 +216,11 @@ impl Language {
         let path = glob::Pattern::escape(&self.name) + "/samples.toml";
         let samples = embedded::matching(&path).next().map(|(_, text)| toml::from_slice(text));
         Ok(samples.transpose()?.map(|samples: Samples| samples.right))
+    }
+
+    /// The extension that a source is stored with.
+    pub fn extension(&self) -> &str {
+        self.extensions.first().map_or("txt", String::as_str)
     }
 
     /// One of `files`: from beside the user's language file, or else from the language's own

@@ -40,6 +40,7 @@ impl std::error::Error for Refusal {}
 #[derive(Serialize)]
 struct Variables<'a> {
     source: String,
+    extension: &'a str,
     function: Option<String>,
     before: String,
     definition: String,
@@ -73,6 +74,7 @@ pub fn render(
         (function.context("the source has no such function")?, &outline.source);
     let variables = Variables {
         source: latin1(source),
+        extension: language.extension(),
         function: (!function.is_bare()).then(|| latin1(&function.name)),
         before: latin1(&source[..function.span.start]),
         definition: latin1(&source[function.span.clone()]),
