@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::assess;
 use super::convention::Convention;
 use super::executor::Executor;
 use super::trial::{Failure, Trial};
@@ -88,12 +89,23 @@ fn ever_passes(
     if failure.rejection.verdict == Verdict::TimeLimit {
         return Ok(false);
     }
-
+    // A new process for each retry would cost more than all the rest, where a runtime starts slowly.
+    let setup = executor.setup;
+    let shares_process = setup.language.extra_seconds > 0
+        && setup.language.call.is_some()
+        && convention.is_function()
+        && failure.earlier.is_empty();
     let start = Instant::now();
     for retry in (1..=RETRIES).take_while(|_| start.elapsed() < RETRY_TIME) {
         let hash_seed = failure.hash_seed.wrapping_add(retry).max(1);
         let trials = [Trial { hash_seed, ..failure.trial() }];
-        if executor.run(convention, &trials, Mode::Cold, None)?.is_none() {
+        let has_passed = if shares_process {
+            let outcome = executor.probe(convention, &failure.case, None)?;
+            assess::run(&setup, convention, &failure.case, &outcome)?.is_none()
+        } else {
+            executor.run(convention, &trials, Mode::Cold, None)?.is_none()
+        };
+        if has_passed {
             return Ok(true);
         }
     }
