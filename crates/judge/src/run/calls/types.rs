@@ -61,17 +61,17 @@ mod tests {
 
     #[test]
     fn a_type_holds_every_case_in_every_order() {
-        let mut types = SuiteTypes::default();
-        (0..20).for_each(|_| types.add_json(b"[[]]\n2\n1", Some(b"1")));
-        types.add_json(b"[[1],[2]]\n2.5\n1099511627776", Some(b"\"a\""));
+        let mut suite = SuiteTypes::default();
+        (0..20).for_each(|_| suite.add_json(b"[[]]\n2\n1", Some(b"1")));
+        suite.add_json(b"[[1],[2]]\n2.5\n1099511627776", Some(b"\"a\""));
         let types = |arrange: fn(&[Value]) -> Vec<Value>| -> Vec<_> {
-            let types = types.arguments(&[json!([]), json!(0), json!(0)], arrange);
+            let types = suite.arguments(&[json!([]), json!(0), json!(0)], arrange);
             types.into_iter().map(|found| (found.base, found.depth)).collect()
         };
         let (grid, float, long) = ((Base::Int, 2), (Base::Float, 0), (Base::Long, 0));
         assert_eq!(types(<[Value]>::to_vec), [grid, float, long]);
         assert_eq!(types(|given| given.iter().rev().cloned().collect()), [long, float, grid]);
         assert_eq!(types(|given| vec![given[1..].into()]), [(Base::Float, 1)]);
-        assert_eq!(types.result.base, Base::Any);
+        assert_eq!(suite.result.base, Base::Any);
     }
 }
