@@ -54,7 +54,8 @@ def recast(source: Source) -> list[str]:
 
 
 def observe(request: dict[str, Any]) -> dict[str, Any]:
-    cpu_end, end = process_time() + request["seconds"], monotonic() + request["wall_seconds"]
+    cpu_end: float = process_time() + request["seconds"]
+    end: float = monotonic() + request["wall_seconds"]
 
     def has_time() -> bool:
         return process_time() < cpu_end and monotonic() < end
