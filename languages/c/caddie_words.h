@@ -34,10 +34,12 @@ void caddie_return_character(char result);
 void caddie_return_text(const char *result);
 void caddie_return_pointer(const void *result);
 
+/* tcc has no __auto_type. */
+#define CADDIE_LET(name, value) __typeof__(value) name = value
 #define CADDIE_IS_VOID(call) __builtin_types_compatible_p(__typeof__(call), void)
 #define CADDIE_REPLY(call)                                                                  \
-    __auto_type caddie_result =                                                             \
-        __builtin_choose_expr(CADDIE_IS_VOID(call), ((call), (void *)0), (call));           \
+    CADDIE_LET(caddie_result,                                                               \
+        __builtin_choose_expr(CADDIE_IS_VOID(call), ((call), (void *)0), (call)));          \
     _Generic(caddie_result,                                                                 \
         caddie_unsigned: caddie_return_unsigned,                                            \
         float: caddie_return_single,                                                        \

@@ -14,10 +14,21 @@ function show(values, end) {
   put(values.map(textOf).join(" ") + end);
 }
 
-Object.assign(globalThis, {
+const vm = require("vm");
+const source = require("fs").readFileSync(path, "utf8");
+const print = (/** @type {unknown[]} */ ...values) => show(values, "\n");
+
+// The site runs V8's own shell, which has none of Node's globals.
+const shared = [...vm.runInNewContext("Reflect.ownKeys(this)"), "performance", "setTimeout"];
+const scope = globalThis;
+for (const name of Object.getOwnPropertyNames(scope)) {
+  if (!shared.includes(name)) Reflect.deleteProperty(scope, name);
+}
+Object.assign(scope.console, { log: print, info: print });
+Object.assign(scope, {
   arguments: words,
-  print: (/** @type {unknown[]} */ ...values) => show(values, "\n"),
+  print,
   write: (/** @type {unknown[]} */ ...values) => show(values, ""),
-  require,
+  quit: process.exit,
 });
-require("vm").runInThisContext(require("fs").readFileSync(path, "utf8"), { filename: path });
+vm.runInThisContext(source, { filename: path });

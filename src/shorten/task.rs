@@ -52,7 +52,7 @@ impl Task<'_> {
     /// What a source counts, or `None` if no file in the encoding would run as it does.
     pub fn count(&self, source: &[u8], metric: Metric) -> Option<usize> {
         let counted = self.entry.encoding().encode(source).ok()?;
-        let is_faithful = match self.entry.own_page(self.language) {
+        let is_faithful = match self.entry.decoded_page(self.language) {
             Some(_) => str::from_utf8(source).is_ok(),
             None => counted == source,
         };

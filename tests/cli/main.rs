@@ -1,9 +1,11 @@
 //! Drives the `caddie` binary as a user would.
 
+mod as_posted;
 mod boards;
 mod cache;
 mod candidates;
 mod checker;
+mod code_golf;
 mod conventions;
 mod encodings;
 mod evidence;
@@ -13,6 +15,7 @@ mod faults;
 mod find;
 mod first_release;
 mod folders;
+mod golfing_languages;
 mod import;
 mod judge;
 mod languages;

@@ -161,7 +161,7 @@ fn integers() -> [Vec<String>; 3] {
 /// For each language with functions: the identity; how many of [`integers`] it holds; the types for
 /// `T`, of doubles and then of integers, if it needs them; and `x` to the `n`, with `n` first.
 #[rustfmt::skip]
-const LANGUAGES: [(&str, &str, usize, &[&str], &str); 42] = [
+const LANGUAGES: [(&str, &str, usize, &[&str], &str); 43] = [
     ("bash", "f(){ echo $1;}", 3, &[], "f(){ bc -l<<<$2^$1;}"),
     ("c", "T f(T x){return x;}", 2, &["double", "long", "__int128"], "double f(int n,double x){return pow(x,n);}"),
     ("clang", "T f(T x){return x;}", 2, &["double", "long", "__int128"], "double f(int n,double x){return pow(x,n);}"),
@@ -200,6 +200,7 @@ const LANGUAGES: [(&str, &str, usize, &[&str], &str); 42] = [
     ("rust", "|x|x", 2, &[], "|n,x:f64|x.powi(n)"),
     ("scala", "x=>x", 3, &[], "(n:Int,x:Double)=>math.pow(x,n)"),
     ("scheme", "(lambda(x)x)", 3, &[], "(lambda(n x)(expt x n))"),
+    ("tcc", "T f(T x){return x;}", 1, &["double", "long"], "double pow(double,double);double f(int n,double x){return pow(x,n);}"),
     ("tcl", "proc f x {set x}", 3, &[], "proc f {n x} {expr $x**$n}"),
     ("typescript", "let f=x=>x", 3, &[], "let f=(n,x)=>x**n"),
     ("uiua", "∘", 0, &[], "ⁿ"),

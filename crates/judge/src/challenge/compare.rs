@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use itertools::Itertools;
+
 use super::json;
 use super::lines::{first_difference, is_space};
 pub use super::lines::{lines, shortened, trimmed_lines};
@@ -18,9 +20,21 @@ pub enum Comparison {
     Exact,
     /// Without the white space at the end of each line and of the text.
     Lines,
+    /// As lines, in which letter case does not matter.
+    AnyCase,
+    AnyOrder(Items),
+    /// Byte for byte with the source, which the judge gives as the answer.
+    Quine,
     Tokens(Tokens),
     /// As JSON values.
     Json(Option<Tolerance>),
+}
+
+/// What may come in any order: lines, or the blocks of lines between blank ones.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Items {
+    Lines,
+    Blocks,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -36,7 +50,7 @@ pub struct Tokens {
 impl Comparison {
     pub fn tolerance(self) -> Option<Tolerance> {
         match self {
-            Self::Exact | Self::Lines => None,
+            Self::Exact | Self::Lines | Self::AnyCase | Self::AnyOrder(_) | Self::Quine => None,
             Self::Tokens(Tokens { tolerance, .. }) | Self::Json(tolerance) => tolerance,
         }
     }
@@ -51,6 +65,26 @@ impl Comparison {
                     .check(output, answer)
                     .or(Some(Rejection { verdict: Verdict::PresentationError, ..rejection }))
             }
+            Self::AnyCase => {
+                let lower = |line| str::from_utf8(line).map(str::to_lowercase);
+                let mut given = trimmed_lines(output);
+                let wanted = trimmed_lines(answer);
+                for (given, &wanted) in given.iter_mut().zip(&wanted) {
+                    if lower(given).is_ok_and(|line| Ok(line) == lower(wanted)) {
+                        *given = wanted;
+                    }
+                }
+                by_lines(given, wanted)
+            }
+            Self::AnyOrder(items) => items.check(output, answer),
+            Self::Quine if output.iter().copied().all(is_space) => {
+                Some(wrong_at(0, b"", "a quine must print more than white space"))
+            }
+            Self::Quine => {
+                let [given, wanted] =
+                    [output, answer].map(|text| text.split(|&byte| byte == b'\n').collect());
+                by_lines(given, wanted)
+            }
             Self::Tokens(rules) => rules.check(output, answer),
             Self::Json(tolerance) => json::check(output, answer, tolerance),
         }
@@ -62,6 +96,10 @@ impl fmt::Display for Comparison {
         let tolerance = match *self {
             Self::Exact => return f.write_str("byte for byte"),
             Self::Lines => return f.write_str("line by line, without trailing white space"),
+            Self::AnyCase => return f.write_str("line by line, in either letter case"),
+            Self::AnyOrder(Items::Lines) => return f.write_str("as lines in any order"),
+            Self::AnyOrder(Items::Blocks) => return f.write_str("as blocks of lines in any order"),
+            Self::Quine => return f.write_str("byte for byte with the source"),
             Self::Json(tolerance) => f.write_str("as a JSON value").map(|()| tolerance)?,
             Self::Tokens(rules) => {
                 let case = if rules.ignores_case { ", in either letter case" } else { "" };
@@ -72,6 +110,40 @@ impl fmt::Display for Comparison {
         tolerance.map_or(Ok(()), |Tolerance { absolute, relative }| {
             write!(f, ", numbers within {absolute:e} absolute or {relative:e} relative")
         })
+    }
+}
+
+impl Items {
+    fn check(self, output: &[u8], answer: &[u8]) -> Option<Rejection> {
+        let mut missing = self.split(answer).into_iter().map(|(_, item)| item).counts();
+        for (row, item) in self.split(output) {
+            let cause = match missing.get_mut(&item) {
+                Some(0) => "comes once too often",
+                None => "is not in the answer",
+                Some(count) => {
+                    *count -= 1;
+                    continue;
+                }
+            };
+            return Some(wrong_at(row, b"", &format!("'{}' {cause}", shortened(&item, QUOTED))));
+        }
+        let (_, item) = self.split(answer).into_iter().find(|(_, item)| missing[item] > 0)?;
+        let cause = format!("'{}' is missing", shortened(&item, QUOTED));
+        Some(wrong_at(trimmed_lines(output).len(), b"", &cause))
+    }
+
+    /// Each item, after the index of its first row.
+    fn split(self, text: &[u8]) -> Vec<(usize, Vec<u8>)> {
+        let lines = trimmed_lines(text);
+        let items: Vec<&[&[u8]]> = match self {
+            Self::Blocks if !lines.is_empty() => lines.split(|line| line.is_empty()).collect(),
+            _ => lines.chunks(1).collect(),
+        };
+        let gap = usize::from(self == Self::Blocks);
+        let place = |row: &mut usize, item: &[&[u8]]| {
+            Some((std::mem::replace(row, *row + item.len() + gap), item.join(&b'\n')))
+        };
+        items.into_iter().scan(0, place).collect()
     }
 }
 

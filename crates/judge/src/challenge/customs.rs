@@ -6,6 +6,8 @@ use serde::Deserialize;
 /// With the default, an entry takes its input and gives its answer just as the cases have them.
 #[derive(Clone, Debug, Default)]
 pub struct Customs {
+    /// The site whose variant of each language runs an entry.
+    pub site: Option<Site>,
     /// A function may take its arguments in any order, as one list, or curried.
     pub free_calls: bool,
     /// An input may come in any usual notation, and a string as a list of characters or lines.
@@ -30,6 +32,14 @@ pub struct Customs {
     pub loads_once: bool,
     /// A result must be plain lists of numbers from 0 up. True counts as 1, and false as 0.
     pub plain_numbers: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+pub enum Site {
+    #[strum(serialize = "cgse")]
+    Cgse,
+    #[strum(serialize = "code.golf")]
+    CodeGolf,
 }
 
 /// Which large cases are skipped when an entry runs out of time, stack or memory on them.

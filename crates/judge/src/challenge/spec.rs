@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use caddie_lang::alphabet::Alphabet;
+use caddie_lang::files::MIB;
 use caddie_lang::text;
 
 use super::customs::{Customs, Kind, Skipping};
@@ -42,10 +43,13 @@ pub struct Spec {
     pub reference: Option<(String, usize)>,
     /// Whether a program decides on outputs. Its presentation error may mean an unreadable one.
     pub has_checker: bool,
+    /// Whether the answer is the entry's own source.
+    pub is_quine: bool,
     /// What an entry may use on one case.
     pub time: Duration,
     pub memory_mib: u64,
-    pub output_mib: u64,
+    /// In bytes.
+    pub output_limit: u64,
     /// The cases and programs on disk. No entry may read them, and none is an entry.
     pub own_files: Vec<PathBuf>,
     /// Settings that are allowed, but are likely to be mistakes.
@@ -67,10 +71,16 @@ impl Spec {
         !matches!(self.kind, Kind::Text)
     }
 
-    /// The command-line arguments that an input stands for, if its lines are that.
+    /// The command-line arguments that an input stands for, if its lines are that. No argument can
+    /// hold a NUL, so where the input has one, it ends each argument in place of a line break.
     pub fn arguments_in(&self, input: &[u8]) -> Vec<Vec<u8>> {
-        let has_arguments = self.customs.lines_are_arguments && !input.is_empty();
-        lines(input).filter(|_| has_arguments).map(Into::into).collect()
+        if !self.customs.lines_are_arguments || input.is_empty() {
+            return Vec::new();
+        } else if !input.contains(&0) {
+            return lines(input).map(Into::into).collect();
+        }
+        let text = input.strip_suffix(b"\n").unwrap_or(input);
+        text.strip_suffix(b"\0").unwrap_or(text).split(|&byte| byte == 0).map(Into::into).collect()
     }
 
     /// Whether an entry's input or answer may be written in another way than the cases' is.
@@ -90,6 +100,6 @@ impl Spec {
     /// A challenge for programs on standard input, with the usual limits.
     pub fn new(name: impl Into<String>) -> Self {
         let (name, time) = (name.into(), Duration::from_secs(5));
-        Self { name, stdin: true, time, memory_mib: 512, output_mib: 8, ..Self::default() }
+        Self { name, stdin: true, time, memory_mib: 512, output_limit: 8 * MIB, ..Self::default() }
     }
 }

@@ -43,7 +43,7 @@ impl Encoding {
         }
     }
 
-    /// The code page that was made for a language, whose interpreter reads it and UTF-8 alike.
+    /// The code page that was made for a language, or that its interpreter reads.
     pub fn of_language(name: &str) -> Option<Self> {
         let is_its_own = |page: &&Page| {
             page.languages.iter().any(|language| language.eq_ignore_ascii_case(name))

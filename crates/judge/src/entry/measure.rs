@@ -1,12 +1,14 @@
 //! What `caddie bytes` says of an entry.
 
 use anyhow::Result;
+use caddie_lang::table::Languages;
 use serde::Serialize;
 
 use super::claim::{Storage, Truth};
 use super::count::Count;
 use super::size::{Metric, Size};
 use super::source::Entry;
+use super::surcharge::Surcharge;
 
 /// What stands for the name of a single-byte code page that caddie does not have.
 const UNKNOWN_PAGE: &str = "sbcs";
@@ -51,13 +53,24 @@ impl Measure {
         let is_in_unknown_page = entry.claim.as_ref().is_some_and(|claim| {
             claim.storage == Storage::SingleByte && claim.truth(&count) == Truth::Unchecked
         });
-        let score = entry.score(&count, entry.settings.count.unwrap_or_default());
+        let metric = entry.settings.count.unwrap_or_default();
+        let languages = entry.settings.flags.as_ref().map(|_| Languages::load()).transpose()?;
+        let language = languages.as_ref().and_then(|languages| entry.language(languages).ok());
+        let Surcharge { counted_flags, adjustment } = entry.surcharge(language, metric);
+        let flags = metric.count(counted_flags.as_bytes());
+        let score = Size::from(count.of(metric).value() + flags as f64 + adjustment);
+        let charge = (flags > 0).then(|| {
+            format!(
+                "the flags could carry code, so its score counts their {}",
+                metric.describe(flags)
+            )
+        });
         let doubt = entry.false_claim(&count);
         let Count { bytes, chars, encoding, notes } = count;
         let (bytes, encoding) =
             if is_in_unknown_page { (chars, UNKNOWN_PAGE) } else { (bytes, encoding.name()) };
         let file = entry.path.to_string_lossy().into();
-        let notes = doubt.into_iter().chain(notes).collect();
+        let notes = doubt.into_iter().chain(charge).chain(notes).collect();
         Ok(Self { file, bytes, chars, encoding, notes, score, header })
     }
 

@@ -12,6 +12,7 @@ pub mod post;
 mod read;
 mod settings;
 mod source;
+mod surcharge;
 
 pub use caddie_lang::files::SOURCE_LIMIT;
 pub use caddie_lang::size::{self, Metric, Size};
@@ -24,3 +25,4 @@ pub use output::Output;
 pub use read::read;
 pub use settings::{Form, Input, Settings, read_flags, sidecar};
 pub use source::Entry;
+pub use surcharge::Surcharge;

@@ -10,7 +10,6 @@ use super::count::{Count, count};
 use super::encoding::Encoding;
 use super::link;
 use super::settings::Settings;
-use super::size::{Metric, Size};
 
 #[derive(Clone, Default)]
 pub struct Entry {
@@ -46,11 +45,6 @@ impl Entry {
         self.claim.as_ref()?.doubt(count)
     }
 
-    /// What it ranks by: its size, after any bonus or penalty in its post's header.
-    pub fn score(&self, count: &Count, metric: Metric) -> Size {
-        self.claim.as_ref().map_or(count.of(metric), |claim| claim.score(count, metric))
-    }
-
     /// The entry with the header and footer of its post's link, if that has any.
     pub fn with_harness(&self) -> Option<Self> {
         let [header, footer] = self.harness.clone()?;
@@ -77,15 +71,20 @@ impl Entry {
         known.or_else(|error| self.named_language(languages).ok_or(error))
     }
 
-    /// The language's own code page, if the entry is counted in it. It then runs as text.
+    /// The language's own code page, if the entry is counted in it.
     pub fn own_page(&self, language: &Language) -> Option<Encoding> {
         Encoding::of_language(&language.name).filter(|page| *page == self.encoding())
+    }
+
+    /// The same, if the interpreter is given the source as UTF-8 all the same.
+    pub fn decoded_page(&self, language: &Language) -> Option<Encoding> {
+        self.own_page(language).filter(|_| !language.takes_bytes)
     }
 
     /// The bytes to run. They are those that are counted, so an encoding cannot flatter a count.
     pub fn code(&self, language: &Language) -> Result<Vec<u8>> {
         let counted = self.encoding().encode(&self.source)?;
-        self.own_page(language).map_or(Ok(counted), |page| page.decode(&self.source))
+        self.decoded_page(language).map_or(Ok(counted), |page| page.decode(&self.source))
     }
 }
 
@@ -94,10 +93,14 @@ pub(super) fn table_name(header: &str, languages: &Languages) -> String {
     let is_known = |name: &str| languages.named(name).is_ok();
     let bare =
         header.split(" + ").next().and_then(|first| first.split('(').next()).unwrap_or(header);
-    let unversioned = bare.trim_end_matches(|c: char| c.is_ascii_digit() || " .".contains(c));
+    let untagged = regex::regex!(r" v\d.*").replace(bare, "");
+    let unversioned = untagged.trim_end_matches(|c: char| c.is_ascii_digit() || " .".contains(c));
     let major = bare.split('.').next().unwrap_or(bare);
     // Where the table knows a numbered version, as it does Perl 5, another is another language.
     let has_versions = (1..10).any(|version| is_known(&format!("{unversioned}{version}")));
-    let mut names = [header, bare, major].into_iter().chain((!has_versions).then_some(unversioned));
+    // A compiler may come with a version or a remark, as in "C (Clang 14)".
+    let compiler = regex::regex!(r"^([^(]*\([[:alpha:]+]+)[^)]*\).*").replace(header, "$1)");
+    let mut names =
+        [header, &compiler, bare, major].into_iter().chain((!has_versions).then_some(unversioned));
     names.find(|name| is_known(name)).unwrap_or(header).into()
 }

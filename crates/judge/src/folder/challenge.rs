@@ -180,8 +180,9 @@ impl Challenge for Folder {
 
     fn nearest(&self, case: &Case, output: &[u8], alphabet: &Alphabet) -> Result<Nearest> {
         let mut answer = alphabet.encode(self.answer(case)?);
-        // No comparison needs the final newline, so a diff must not point at it.
-        answer.pop_if(|last| *last == b'\n' && output.last().is_some_and(|end| *end != b'\n'));
+        // Only a quine needs the final newline, so a diff must not point at it.
+        let lacks_newline = output.last().is_some_and(|end| *end != b'\n');
+        answer.pop_if(|last| *last == b'\n' && lacks_newline && !self.spec().is_quine);
         Ok(Nearest::new(answer))
     }
 

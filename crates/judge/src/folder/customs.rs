@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Deserialize;
 
 use crate::challenge::Spec;
-use crate::challenge::customs::{Customs, Decision, SequenceForm, Skipping};
+use crate::challenge::customs::{Customs, Decision, SequenceForm, Site, Skipping};
 
 /// A site's rules as a whole.
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -41,6 +41,7 @@ impl Preset {
                 [spec.newline_is_optional, spec.may_crash] = [true; 2];
                 spec.skipping = Skipping::Public;
                 spec.customs = Customs {
+                    site: Some(Site::Cgse),
                     free_calls: true,
                     free_input: true,
                     free_output: true,
@@ -52,7 +53,9 @@ impl Preset {
             Self::CodeGolf => {
                 [spec.stdin, spec.argv, spec.function] = [false, true, false];
                 [spec.newline_is_optional, spec.may_crash] = [false, true];
+                spec.output_limit = 128 << 10;
                 spec.customs = Customs {
+                    site: Some(Site::CodeGolf),
                     lines_are_arguments: true,
                     ignores_exit_code: true,
                     utf8_source: true,

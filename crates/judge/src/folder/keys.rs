@@ -69,12 +69,16 @@ pub enum Values {
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
 pub enum Compare {
     Exact,
     Lines,
     Tokens,
     Floats,
+    AnyCase,
+    AnyOrder,
+    AnyBlockOrder,
+    Quine,
 }
 
 #[derive(Deserialize)]

@@ -14,8 +14,8 @@ use super::customs::{DECISIONS, KindName, Preset, SEQUENCES};
 use super::definition::{Check, Definition, Generator, is_secret};
 use super::keys::{Compare, Form, InlineCase, Manifest, ProgramTable, Values};
 use super::source::Source;
-use crate::challenge::compare::{Comparison, Tokens, Tolerance};
-use crate::challenge::customs::{Kind, Sequence};
+use crate::challenge::compare::{Comparison, Items, Tokens, Tolerance};
+use crate::challenge::customs::{Kind, Sequence, Site};
 use crate::challenge::{Alphabet, Case, Spec, json};
 use crate::run::Seconds;
 
@@ -104,8 +104,21 @@ impl Reader<'_> {
         spec.memory_mib =
             self.number("memory-limit", &manifest.memory_limit, MOST_MIB, spec.memory_mib)?;
         let most_output = files::FILE_LIMIT / files::MIB;
-        spec.output_mib =
-            self.number("output-limit", &manifest.output_limit, most_output, spec.output_mib)?;
+        if manifest.output_limit.is_some() {
+            let mib = self.number("output-limit", &manifest.output_limit, most_output, 0)?;
+            spec.output_limit = mib * files::MIB;
+        }
+        // code.golf's commands take only arguments, and many use standard input for the source.
+        if spec.stdin || spec.function || !spec.customs.lines_are_arguments {
+            spec.customs.site.take_if(|site| *site == Site::CodeGolf);
+        }
+        if let Some(compare) = &manifest.compare {
+            spec.is_quine = *compare.get_ref() == Compare::Quine;
+            if spec.is_quine && spec.has_styles() {
+                let cause = "a quine cannot go with customs that let an entry choose its notation";
+                return Err(self.error(compare, cause));
+            }
+        }
         if let Some(chars) = &manifest.chars {
             if spec.has_json_values() {
                 return Err(self.error(chars, "`chars` cannot go with JSON values"));
@@ -174,6 +187,10 @@ impl Reader<'_> {
                 }
                 Compare::Exact => Comparison::Exact,
                 Compare::Lines => Comparison::Lines,
+                Compare::AnyCase => Comparison::AnyCase,
+                Compare::AnyOrder => Comparison::AnyOrder(Items::Lines),
+                Compare::AnyBlockOrder => Comparison::AnyOrder(Items::Blocks),
+                Compare::Quine => Comparison::Quine,
                 Compare::Tokens => Comparison::Tokens(Tokens::default()),
                 Compare::Floats => Comparison::Tokens(Tokens { tolerance, ..Tokens::default() }),
             },

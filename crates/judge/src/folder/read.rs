@@ -54,6 +54,12 @@ fn read_folder(folder: &Path) -> Result<Definition> {
     if definition.rules.is_none() && readme.is_file() {
         definition.rules = Some(read_prose(&readme)?);
     }
+    if definition.spec.is_quine {
+        let has_none = definition.cases.is_empty() && definition.generator.is_none();
+        ensure!(has_none, "{}: a quine takes no input, so it has no cases", files::name(folder));
+        // The judge puts each source in the place of this answer.
+        definition.cases.push(Case { expected: Some(Vec::new()), ..Case::default() });
+    }
     ensure!(
         !definition.cases.is_empty() || definition.generator.is_some(),
         "{}: the folder has no cases\n  add NAME.in files with NAME.ans or NAME.out beside them, or start from `caddie new DIR`",

@@ -6,7 +6,7 @@ use caddie_lang::text;
 
 use super::definition::{Check, Definition};
 use super::kattis;
-use crate::challenge::customs::{Decision, Kind, SequenceForm, Skipping};
+use crate::challenge::customs::{Decision, Kind, SequenceForm, Site, Skipping};
 
 /// The author's rules, and then how answers are judged.
 pub fn describe(definition: &Definition) -> String {
@@ -46,6 +46,7 @@ pub fn describe(definition: &Definition) -> String {
         (customs.in_place, "A function may answer by changing an argument in place.".into()),
         (customs.exit_code, "A program may answer by its exit code.".into()),
         (customs.lines_are_arguments, "Each line of an input is one argument.".into()),
+        (customs.site == Some(Site::CodeGolf), "Each language runs as on code.golf.".into()),
         (customs.ignores_exit_code, "The exit code does not matter.".into()),
         (customs.utf8_source, "The source must be UTF-8.".into()),
         (
@@ -72,10 +73,10 @@ pub fn describe(definition: &Definition) -> String {
         (
             true,
             format!(
-                "Limits for each case: {} s, {} MiB of memory, {} MiB of output.",
+                "Limits for each case: {} s, {} MiB of memory, {} of output.",
                 spec.time.as_secs_f64(),
                 spec.memory_mib,
-                spec.output_mib
+                text::size(spec.output_limit)
             ),
         ),
     ];

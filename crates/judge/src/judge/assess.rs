@@ -178,7 +178,7 @@ pub fn abnormal_end(setup: &Setup, outcome: &Outcome, who: &str) -> Rejection {
             (Verdict::MemoryLimit, format!("used more than {} MiB", limits.memory / MIB))
         }
         Ending::Over(Limit::Output) => {
-            (Verdict::OutputLimit, format!("printed more than {} MiB", limits.output / MIB))
+            (Verdict::OutputLimit, format!("printed more than {}", text::size(limits.output)))
         }
         Ending::Over(Limit::Files) => (
             Verdict::OutputLimit,

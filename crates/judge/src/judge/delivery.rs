@@ -47,12 +47,27 @@ impl<'a> Invoked<'a> {
     }
 }
 
+/// An output without the labels that its language prints before values. They stay where the task is
+/// to print a fixed text, or where the answer has such a label itself.
+fn without_labels<'a>(setup: &Setup, case: &Case, printed: &'a [u8]) -> Cow<'a, [u8]> {
+    let spec = setup.challenge.spec();
+    let is_free =
+        spec.customs.free_output && (spec.has_json_values() || !case.input.trim_ascii().is_empty());
+    let answer = case.expected.as_deref().unwrap_or_default();
+    let answer = answer.strip_prefix(b"\"").unwrap_or(answer);
+    match &setup.language.literals.label {
+        Some(label) if is_free && !label.is_match(answer) => label.remove_from(printed),
+        _ => printed.into(),
+    }
+}
+
 /// What the entry gave, or why that cannot be an answer. The run has ended in a way that is allowed.
 pub fn take(setup: &Setup, style: &Style, case: &Case, outcome: &Outcome) -> Result<Given, String> {
     let spec = setup.challenge.spec();
     let invoked = match (style.reading.delivery, &outcome.ending) {
         (Delivery::Printed, _) => {
-            return Ok(Given::Text(String::from_utf8_lossy(&outcome.stdout).into()));
+            let printed = without_labels(setup, case, &outcome.stdout);
+            return Ok(Given::Text(String::from_utf8_lossy(&printed).into()));
         }
         (Delivery::ExitCode, &(Ending::Exited(code) | Ending::Replied(Reply::Exit(code)))) => {
             return Ok(Given::exit_code(code));

@@ -1,6 +1,7 @@
 //! Looks for the cause when a source fails at once, as the likely ones are not in its code.
 
 use anyhow::Result;
+use caddie_lang::table::Stdin;
 use caddie_lang::text;
 
 use super::convention::{Channel, Convention};
@@ -25,9 +26,12 @@ pub fn is_unwanted_function(executor: &mut Executor, report: &Report) -> Result<
         return Ok(false);
     }
     let on_stdin = Convention::new(Channel::Stdin, true, &convention.alphabet);
+    if language.stdin == Stdin::Input && executor.probe(&on_stdin, failed.case(), None)?.read_stdin
+    {
+        return Ok(false);
+    }
     // An error says that there are several functions to choose from.
-    Ok(!executor.probe(&on_stdin, failed.case(), None)?.read_stdin
-        && !matches!(functions::choose(&executor.list_functions()?, None), Ok(None)))
+    Ok(!matches!(functions::choose(&executor.list_functions()?, None), Ok(None)))
 }
 
 /// Advice on the alphabet, if the entry's own has its characters in the wrong places.

@@ -14,17 +14,16 @@ use super::options::{OnProgress, Options, Progress};
 use super::plan::Plan;
 use super::report::{Argument, Bytes, Counterexample, Report};
 use super::setup::Setup;
-use super::{assess, hints, kept, settle, shrink};
+use super::{assess, hints, kept, settle, shrink, site};
 use crate::challenge::compare::shortened;
 use crate::challenge::customs::Skipping;
 use crate::challenge::verdict::Verdict;
-use crate::challenge::{Alphabet, Challenge, Suite};
+use crate::challenge::{Alphabet, Case, Challenge, Suite};
 use crate::entry::Entry;
 use crate::run::{Build, Host, Outcome, Program};
 
 const FUNCTIONS_ARE_OFF: &str =
     "the source is a function, and functions are off in this challenge: it takes only programs";
-const NOT_UTF8: &str = "the source is not UTF-8, and this challenge takes no other encoding";
 const WENT_COLD: &str = "a warm runner cannot run this source as a new process does, so cases ran cold, which is slower";
 
 /// Judges an entry, and any other source in its language and with its settings.
@@ -36,6 +35,8 @@ pub struct Judge<'a> {
     pub alphabet: Alphabet,
     /// One for each job.
     pub executors: Vec<Executor<'a>>,
+    /// Says that the site's own runtime is missing.
+    site_note: Option<String>,
 }
 
 /// Judges one entry. An `Err` means that it could not be judged.
@@ -59,16 +60,14 @@ impl<'a> Judge<'a> {
         progress: OnProgress<'a>,
     ) -> Result<Self> {
         let new = || {
-            let mut language = entry.language(&host.languages)?;
-            if challenge.spec().customs.lines_are_arguments && !challenge.spec().function {
-                language = host.variant(language, "code.golf");
-            }
+            let (language, site_note) =
+                site::variant(host, entry.language(&host.languages)?, challenge.spec())?;
             let setup = Setup { host, challenge, language, settings: &entry.settings, progress };
             ensure!(!setup.flags().iter().any(|it| it.contains('\0')), "a flag cannot hold a NUL");
             let code = entry.code(language)?;
             let alphabet = challenge.spec().alphabet(entry.settings.chars.as_deref())?;
             let executors = (0..options.jobs).map(|_| Executor::new(setup, options.cold)).collect();
-            Ok(Self { setup, entry, code, alphabet, executors })
+            Ok(Self { setup, entry, code, alphabet, executors, site_note })
         };
         new().with_context(|| entry.name())
     }
@@ -110,8 +109,8 @@ impl<'a> Judge<'a> {
         }
         let count = entry.count()?;
         let mut report = self.blank_report(options)?;
-        if setup.challenge.spec().customs.utf8_source && str::from_utf8(source).is_err() {
-            let reason = Some(NOT_UTF8.into());
+        if let Some(reason) = site::refusal(setup, source) {
+            let reason = Some(reason);
             return Ok(Report { verdict: Verdict::CompileError, reason, ..report });
         }
         (self.setup.progress)(Progress::Started(entry.name()));
@@ -127,6 +126,7 @@ impl<'a> Judge<'a> {
             }),
         };
         (self.setup.progress)(Progress::Done);
+        report.notes.extend(self.site_note.clone());
         report.notes.extend(self.entry.false_claim(&count));
         if let Some((name, count)) =
             self.setup.challenge.spec().reference.as_ref().filter(|_| report.options.is_suite())
@@ -193,8 +193,15 @@ impl<'a> Judge<'a> {
         options: &Options,
     ) -> Result<Result<Attempt, Refusal>> {
         let Setup { challenge, language, .. } = self.setup;
-        let own = challenge.suite(options.seed, options.exhaustive)?;
+        let is_quine = challenge.spec().is_quine;
+        let own = match is_quine {
+            true => {
+                Suite::examples(vec![Case { expected: Some(source.into()), ..Case::default() }])
+            }
+            false => challenge.suite(options.seed, options.exhaustive)?,
+        };
         let suite = match options.is_suite() {
+            _ if is_quine => own.clone(),
             true => own.clone().led_by(options.first.clone()),
             false => Suite::examples(options.only.clone()),
         };

@@ -31,6 +31,7 @@ mod request;
 mod settle;
 mod setup;
 mod shrink;
+mod site;
 mod slow;
 mod style;
 mod trial;

@@ -26,7 +26,7 @@ impl Setup<'_> {
         let (spec, settings) = (self.challenge.spec(), self.settings);
         let time = settings.time_limit.map_or(spec.time, Seconds::duration);
         let memory = settings.memory_limit.unwrap_or(spec.memory_mib) * MIB;
-        Limits { time, memory, output: spec.output_mib * MIB }
+        Limits { time, memory, output: spec.output_limit }
     }
 
     /// Builds a source as a program, and also as a function if it may be one.

@@ -67,15 +67,6 @@ impl Host {
         folder.map_or(message.into(), |folder| folder.replace_all(message, &b""[..]).into())
     }
 
-    /// The language as a site runs it, if it has such a variant and that is installed.
-    pub fn variant<'a>(&self, language: &'a Language, site: &str) -> &'a Language {
-        language
-            .variants
-            .get(site)
-            .filter(|variant| self.runtime(variant).is_ok())
-            .unwrap_or(language)
-    }
-
     /// An error if this machine is too short of descriptors, processes or memory to find out.
     pub fn is_installed(&self, language: &Language) -> Result<bool> {
         match self.runtime(language) {

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use caddie_lang::files::MIB;
-use caddie_lang::table::Language;
+use caddie_lang::table::{Language, Stdin};
 
 use super::cache::Slot;
 use super::calls::{Callers, NoFunctions, Outline, Signature, SuiteTypes, Translator};
@@ -120,10 +120,11 @@ impl Program {
         let Some(toolchain) = Arc::get_mut(&mut self.toolchain).filter(|_| is_read_as_it_is) else {
             return Ok(false);
         };
-        toolchain.is_utf8 = str::from_utf8(source).is_ok();
+        toolchain.code = toolchain.language.stored(source);
+        let code = &toolchain.code;
         // Emptying the file first would make some file systems write it out to disk.
         let file = fs::OpenOptions::new().write(true).open(&toolchain.source);
-        file.and_then(|file| file.write_all_at(source, 0).and(file.set_len(source.len() as u64)))
+        file.and_then(|file| file.write_all_at(code, 0).and(file.set_len(code.len() as u64)))
             .context("cannot store the source")?;
         Ok(true)
     }
@@ -163,7 +164,16 @@ impl Program {
     /// Runs the program once in a new process.
     pub fn cold_run(&self, arguments: &[&[u8]], stdin: Vec<u8>, limits: &Limits) -> Request {
         let mut command = self.expand(&self.language().run, limits);
-        command.extend(arguments.iter().map(|argument| OsString::from_vec(argument.to_vec())));
+        let stdin = match self.language().stdin {
+            Stdin::Input => stdin,
+            Stdin::Source => self.toolchain.code.clone(),
+            Stdin::Arguments => {
+                arguments.iter().flat_map(|word| [word, &b"\0"[..]].concat()).collect()
+            }
+        };
+        if self.language().stdin != Stdin::Arguments {
+            command.extend(arguments.iter().map(|argument| OsString::from_vec(argument.to_vec())));
+        }
         Request {
             action: Action::Run(command),
             stdin,

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs;
+use std::os::unix::ffi::OsStringExt;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -36,7 +37,8 @@ pub struct Toolchain {
     pub confines: bool,
     pub source: PathBuf,
     flags: Vec<String>,
-    pub is_utf8: bool,
+    /// The content of `source`.
+    pub code: Vec<u8>,
 }
 
 impl Toolchain {
@@ -65,11 +67,11 @@ impl Toolchain {
             fs::write(folder.path().join(base_name), language.support_file(name)?)?;
         }
         let path = folder.path().join(format!("{}.{extension}", stem.unwrap_or("answer")));
-        fs::write(&path, source).context("cannot store the source")?;
+        let code = language.stored(source);
+        fs::write(&path, &code).context("cannot store the source")?;
+        let flags = language.passed_flags(flags);
         let language = language.clone();
-        let flags = flags.into();
-        let is_utf8 = str::from_utf8(source).is_ok();
-        Ok(Self { language, runtime, folder, workspace, confines, source: path, flags, is_utf8 })
+        Ok(Self { language, runtime, folder, workspace, confines, source: path, flags, code })
     }
 
     /// Writes files below `folder`. None of them takes the source's place.
@@ -211,7 +213,8 @@ impl Toolchain {
                 "name" => self.source.file_stem()?.into(),
                 "flags" => self.flags.concat().into(),
                 "memory" => (limits.memory / MIB).to_string().into(),
-                "encoding" => (if self.is_utf8 { "UTF-8" } else { "ISO-8859-1" }).into(),
+                "code" => OsString::from_vec(self.code.clone()),
+                "encoding" => str::from_utf8(&self.code).map_or("ISO-8859-1", |_| "UTF-8").into(),
                 _ => return None,
             })
         };
@@ -226,7 +229,15 @@ impl Toolchain {
             }
             filled
         };
-        let words = template.iter().flat_map(|word| match word.as_str() {
+        // Some compilers refuse an option that is given twice, so `--name=value` gives way.
+        let is_overridden = |at: usize, word: &str| {
+            let name =
+                word.split_once('=').map(|(name, _)| name).filter(|name| name.starts_with("--"));
+            let mut later = template[at + 1..].iter().chain(&self.flags);
+            name.is_some() && later.any(|other| other.split('=').next() == name)
+        };
+        let words = template.iter().enumerate().flat_map(|(at, word)| match word.as_str() {
+            word if is_overridden(at, word) => Vec::new(),
             "{flags}" => self.flags.iter().map(Into::into).collect(),
             word => vec![fill(word)],
         });

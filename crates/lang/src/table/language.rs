@@ -47,6 +47,12 @@ pub struct Language {
     pub env: BTreeMap<String, String>,
     pub files: Vec<String>,
     pub name_pattern: Option<Pattern>,
+    pub prefix: String,
+    pub suffix: String,
+    pub takes_bytes: bool,
+    pub refuses: Vec<(Pattern, String)>,
+    flag_rewrites: Vec<(Pattern, String)>,
+    pub stdin: Stdin,
     pub compile: Vec<String>,
     pub retry_flags: Vec<String>,
     pub links: bool,
@@ -67,7 +73,20 @@ pub struct Language {
     pub literals: Literals,
     /// The language as a site runs it, by the site's name.
     pub variants: BTreeMap<String, Language>,
+    /// In a variant, another language that the site runs in this one's place.
+    pub instead: Option<String>,
     pub call: Option<CallTable>,
+}
+
+/// What a program's standard input holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Stdin {
+    #[default]
+    Input,
+    Source,
+    /// Each is ended by a NUL, and none is on the command line.
+    Arguments,
 }
 
 /// What to ask each package manager for.
@@ -186,6 +205,23 @@ impl Language {
             "an extension cannot hold a '/'"
         );
         Ok(language)
+    }
+
+    /// A source as its runtime gets it.
+    pub fn stored(&self, source: &[u8]) -> Vec<u8> {
+        [self.prefix.as_bytes(), source, self.suffix.as_bytes()].concat()
+    }
+
+    /// An entry's flags as its runtime gets them. One that is rewritten to nothing is dropped.
+    pub fn passed_flags(&self, flags: &[String]) -> Vec<String> {
+        let passed = |flag: &String| {
+            let mut rules = self.flag_rewrites.iter();
+            match rules.find_map(|(old, new)| old.rewrite_whole(flag, new)) {
+                Some(rewritten) => Some(rewritten).filter(|flag| !flag.is_empty()),
+                None => Some(flag.clone()),
+            }
+        };
+        flags.iter().filter_map(passed).collect()
     }
 
     /// How to get the runtime.

@@ -17,6 +17,10 @@ pub struct Literals {
     pub booleans_are_numbers: bool,
     /// Whether it has a second type of integer, which its runner can pass in place of the first.
     pub big_integers: bool,
+    /// Whether its usual reader takes all up to a blank line as one value.
+    pub reads_paragraphs: bool,
+    /// What it prints before a value, as R does `[1] `.
+    pub label: Option<Pattern>,
     falsy: Pattern,
 }
 
@@ -29,6 +33,8 @@ impl Default for Literals {
             list: ["[", ",", "]"].map(Into::into),
             booleans_are_numbers: false,
             big_integers: false,
+            reads_paragraphs: false,
+            label: None,
             falsy: Pattern::known("false"),
         }
     }

@@ -1,5 +1,6 @@
 //! A regular expression in a language's table.
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use regex::bytes::Regex;
@@ -43,9 +44,23 @@ impl Pattern {
         self.regex().is_some_and(|regex| regex.is_match(text))
     }
 
+    fn anchored(&self) -> Option<&Regex> {
+        self.whole.get_or_init(|| Regex::new(&format!(r"\A(?:{})\z", self.text)).ok()).as_ref()
+    }
+
     pub fn matches_whole(&self, text: &[u8]) -> bool {
-        let whole = self.whole.get_or_init(|| Regex::new(&format!(r"\A(?:{})\z", self.text)).ok());
-        whole.as_ref().is_some_and(|regex| regex.is_match(text))
+        self.anchored().is_some_and(|regex| regex.is_match(text))
+    }
+
+    /// `replacement` with its groups filled in, if the pattern matches all of `text`.
+    pub fn rewrite_whole(&self, text: &str, replacement: &str) -> Option<String> {
+        let mut rewritten = Vec::new();
+        self.anchored()?.captures(text.as_bytes())?.expand(replacement.as_bytes(), &mut rewritten);
+        String::from_utf8(rewritten).ok()
+    }
+
+    pub fn remove_from<'a>(&self, text: &'a [u8]) -> Cow<'a, [u8]> {
+        self.regex().map_or(text.into(), |regex| regex.replace_all(text, b""))
     }
 
     pub fn matches<'a>(&self, text: &'a [u8]) -> impl Iterator<Item = regex::bytes::Captures<'a>> {

@@ -69,6 +69,11 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{} {noun}{plural}", indicatif::HumanCount(number as u64))
 }
 
+/// A limit in bytes, as in "128 KiB" or "8 MiB".
+pub fn size(bytes: u64) -> String {
+    if bytes < 1 << 20 { format!("{} KiB", bytes >> 10) } else { format!("{} MiB", bytes >> 20) }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -3,4 +3,4 @@
 mod display;
 pub mod markdown;
 
-pub use display::{Unit, count, escape, escape_lines, quote_for_shell, units};
+pub use display::{Unit, count, escape, escape_lines, quote_for_shell, size, units};

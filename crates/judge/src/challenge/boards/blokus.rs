@@ -28,7 +28,7 @@ impl Game for Blokus {
             rules: include_str!("../../../rules/blokus.md").into(),
             time: Duration::from_secs(5),
             memory_mib: 256,
-            output_mib: 1,
+            output_limit: caddie_lang::files::MIB,
             ..Spec::new("blokus")
         });
         &SPEC

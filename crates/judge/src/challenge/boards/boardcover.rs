@@ -28,7 +28,7 @@ impl Game for Boardcover {
             rules: include_str!("../../../rules/boardcover.md").into(),
             time: Duration::from_secs(2),
             memory_mib: 64,
-            output_mib: 1,
+            output_limit: caddie_lang::files::MIB,
             ..Spec::new("boardcover")
         });
         &SPEC

@@ -87,6 +87,7 @@ fn add_check(
         }
         Check::Compare(Comparison::Lines) => (true, "lines".into()),
         Check::Compare(Comparison::Exact) => (true, "exact".into()),
+        Check::Compare(other) => bail!("a package cannot compare {other}\n  write a [checker]"),
     };
     if is_custom {
         package.add("output_validators/compare/compare.py", include_str!("scripts/compare.py"));

@@ -60,8 +60,8 @@ impl Package {
         if !flags.is_empty() {
             settings += &format!("validator_flags: {}\n", Value::from(flags.join(" ")));
         }
-        settings +=
-            &format!("limits:\n  memory: {}\n  output: {}\n", spec.memory_mib, spec.output_mib);
+        let output = spec.output_limit.div_ceil(caddie_lang::files::MIB);
+        settings += &format!("limits:\n  memory: {}\n  output: {output}\n", spec.memory_mib);
         self.add("problem.yaml", settings);
         // The format has no time limit, and DOMjudge does not typeset LaTeX.
         self.add(".timelimit", format!("{}\n", spec.time.as_secs_f64()));

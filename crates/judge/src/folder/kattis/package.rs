@@ -39,7 +39,9 @@ pub fn read(folder: &Path, definition: &mut Definition) -> Result<()> {
     let time = limits.time_limit.map_or_else(|| time_limit(folder), |time| Ok(Some(time)))?;
     spec.time = time.map_or(spec.time, Seconds::duration);
     spec.memory_mib = limits.memory.map_or(MEMORY_MIB, |mib| mib.get().into());
-    spec.output_mib = limits.output.map_or(spec.output_mib, |mib| mib.get().into());
+    spec.output_limit = limits
+        .output
+        .map_or(spec.output_limit, |mib| u64::from(mib.get()) * caddie_lang::files::MIB);
 
     let mut checkers = Vec::new();
     for path in validators(folder, &problem)? {

@@ -74,6 +74,8 @@ pub fn passings(
             layouts.push(Layout::Spread);
         }
         (_, false, _) => {
+            let has_paragraphs = count > 1 && !is_argv && language.literals.reads_paragraphs;
+            layouts.extend(has_paragraphs.then_some(Layout::OneLine("\n\n")));
             let together = [Layout::OneLine(" "), Layout::OneLine(","), Layout::OneList];
             layouts.extend(
                 together.into_iter().filter(|_| count > 1).chain(is_argv.then_some(Layout::Spread)),

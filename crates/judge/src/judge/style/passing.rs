@@ -123,6 +123,9 @@ impl Passing {
             Layout::OneList => ("one-list".into(), "taking its arguments as one list"),
             Layout::Spread => ("spread".into(), "taking a list's items as its arguments"),
             Layout::WithLengths => ("lengths".into(), "taking each list with its length"),
+            Layout::OneLine("\n\n") => {
+                ("paragraphs".into(), "taking a blank line between its values")
+            }
             Layout::OneLine(between) => {
                 (format!("one-line={}", notation::name(between)), "taking its values on one line")
             }
