@@ -1,6 +1,6 @@
 //! `caddie import`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use caddie_judge::exchange::import::{
@@ -14,27 +14,36 @@ use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser, TypedValueP
 use super::options::one_of;
 use super::print;
 use super::status::Status;
+use crate::web::Inbox;
 
 /// How many characters of a case are shown.
 const SHOWN: usize = 80;
+
+/// One of the ports to which Competitive Companion posts without being told.
+const COMPANION_PORT: u16 = 10043;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   caddie import question.md my            a question, as Markdown, HTML or copied text
   caddie import task001.json task001      an ARC task
+  caddie import companion round           what Competitive Companion sends next
   caddie import question.md my --lines 30-41 --input string
 
 It says how it read the text. docs/importing.md lists the forms that it knows.")]
 pub struct Args {
-    /// A question, a list of cases, an ARC task, or a problem from Competitive Companion
+    /// A question, a list of cases, an ARC task, or a problem from Competitive Companion. The word
+    /// `companion` waits for that extension to send one
     file: PathBuf,
     /// The folder to create
     dir: PathBuf,
+    /// Where to listen for Competitive Companion
+    #[arg(long, default_value_t = COMPANION_PORT)]
+    port: u16,
     /// What an answer gives [default: found from the text]
     #[arg(long, value_parser = one_of::<Kind>())]
     kind: Option<Kind>,
-    /// Whose rules apply [default: google-2025 for an ARC task, otherwise cgse]
+    /// Whose rules apply [default: cgse for a question, google-2025 for an ARC task, otherwise none]
     #[arg(long, value_parser = one_of::<Customs>())]
     customs: Option<Customs>,
     /// Take cases only from these lines, as in 12-20,25
@@ -80,17 +89,55 @@ pub fn run(args: &Args) -> Result<Status> {
     let has_both = [Role::In, Role::Out].iter().all(|role| columns.contains(role));
     anyhow::ensure!(columns.is_empty() || has_both, "--columns needs an `in` and an `out`");
     let options = Options { kind, customs, lines, separator, columns, input, output, tolerance };
-    let (draft, account) = import::read(&SavedText::read(&args.file)?, &options)?;
-    if let Some(parent) = args.dir.parent() {
+    if args.file == Path::new("companion") && !args.file.exists() {
+        from_companion(args, &options)?;
+    } else {
+        write(&SavedText::read(&args.file)?, &options, &args.dir)?;
+    }
+    Ok(Status::Done)
+}
+
+/// Waits for one problem, or for all those of a contest, which each get a folder inside `DIR`.
+fn from_companion(args: &Args, options: &Options) -> Result<()> {
+    let inbox = Inbox::bind(args.port)?;
+    print::note(&format!(
+        "waiting on port {}: press Competitive Companion's button",
+        inbox.port()?
+    ));
+    let mut received = 0;
+    inbox.receive(|json| {
+        received += 1;
+        let problem: Value = serde_json::from_str(&json).context("what was sent is not JSON")?;
+        let count = problem["batch"]["size"].as_u64().unwrap_or(1);
+        let name = problem["name"].as_str().unwrap_or_default().to_lowercase();
+        let words =
+            name.split(|sign: char| !sign.is_alphanumeric()).filter(|word| !word.is_empty());
+        let name =
+            Vec::from_iter([&*received.to_string()].into_iter().chain(words.take(6))).join("-");
+        let folder = if count > 1 { args.dir.join(name) } else { args.dir.clone() };
+        let written = write(&SavedText::new("the problem", json.into())?, options, &folder);
+        match written {
+            // One interactive problem does not keep out the rest of a contest.
+            Err(error) if count > 1 => {
+                print::warning(&format!("{}: {error:#}", files::name(&folder)))
+            }
+            other => other?,
+        }
+        Ok(received >= count)
+    })
+}
+
+fn write(file: &SavedText, options: &Options, folder: &Path) -> Result<()> {
+    let (draft, account) = import::read(file, options)?;
+    if let Some(parent) = folder.parent() {
         std::fs::create_dir_all(parent)
             .with_context(|| format!("cannot create {}", files::name(parent)))?;
     }
-    draft.write(&args.dir)?;
+    draft.write(folder)?;
     for line in told(&draft, &account) {
         print::line(text::escape(line))?;
     }
-    print::line(format!("wrote {}", files::name(&args.dir.join("challenge.toml"))))?;
-    Ok(Status::Done)
+    print::line(format!("wrote {}", files::name(&folder.join("challenge.toml"))))
 }
 
 fn told(draft: &Draft, account: &Account) -> Vec<String> {

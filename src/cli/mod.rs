@@ -7,6 +7,7 @@ mod export;
 mod find;
 mod host;
 mod import;
+mod install;
 mod invite;
 mod judge;
 mod judging;
@@ -96,6 +97,8 @@ enum Command {
     Find(find::Args),
     /// List the languages, which are installed, and how to get the rest
     Languages(languages::Args),
+    /// Install the runtimes of languages, without root
+    Install(install::Args),
     /// Write a challenge as a problem package for DOMjudge or Kattis
     Export(export::Args),
     /// Check an output for another judge, with that judge's arguments and exit codes
@@ -144,6 +147,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Unpack(args) => unpack::run(&args),
         Command::Find(args) => find::run(&args),
         Command::Languages(args) => languages::run(&args),
+        Command::Install(args) => install::run(&args),
         Command::Export(args) => export::run(&args),
         Command::Checker(args) => std::process::exit(checker::run(&args)),
         Command::Completions { shell } => {

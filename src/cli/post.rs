@@ -1,9 +1,12 @@
 //! `caddie post`
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use caddie_judge::entry::{self, Metric, SOURCE_LIMIT, Settings, Site, post};
+use caddie_judge::entry::{self, Demo, Entry, Metric, SOURCE_LIMIT, Settings, Site, post};
+use caddie_judge::run::Host;
+use caddie_judge::{challenge, folder, judge};
 use caddie_lang::table::Languages;
 
 use super::options::{EncodingArgs, one_of};
@@ -14,7 +17,7 @@ use super::status::Status;
 #[command(after_help = "\
 Examples:
   caddie post answer.py
-  caddie post answer.py --link ato
+  caddie post answer.py --link ato --challenge my
   caddie post answer.pl --flags -p0 > answer.md
 
 The alphabet, the flags and the explanation come from FILE.toml. Options given here win.")]
@@ -39,6 +42,9 @@ pub struct Args {
     /// Add a link that opens the answer on Attempt This Online or Try It Online
     #[arg(long, value_name = "SITE", value_parser = one_of::<Site>())]
     link: Option<Site>,
+    /// The challenge whose cases the link runs [default: the folder that FILE is in, if it is one]
+    #[arg(long, value_name = "CHALLENGE", requires = "link")]
+    challenge: Option<OsString>,
 }
 
 pub fn run(args: &Args) -> Result<Status> {
@@ -62,9 +68,26 @@ pub fn run(args: &Args) -> Result<Status> {
         if args.link.is_none() && entry.settings.wrap(b"") != b"" {
             print::warning("the post leaves out the header and footer\n  --link would carry them");
         }
-        let post = post::write(&entry, &languages, args.link);
+        let demo = if args.link.is_some() { demo(args, &entry)? } else { None };
+        let post = post::write(&entry, &languages, args.link, demo);
         posts.push(post.with_context(|| entry.name())?);
     }
     print::raw(posts.join("\n").as_bytes())?;
     Ok(Status::Done)
+}
+
+/// What the link runs. Without it the link still holds the code, so a failure is only a warning.
+fn demo(args: &Args, entry: &Entry) -> Result<Option<Demo>> {
+    let beside = || {
+        let folder = std::path::absolute(&args.file).ok()?.parent()?.to_owned();
+        let built_in = folder.file_name().filter(|name| challenge::named(name).is_some());
+        let own = Some(folder.as_os_str()).filter(|_| folder.join(folder::MANIFEST).exists());
+        own.or(built_in).map(OsString::from)
+    };
+    let Some(name) = args.challenge.clone().or_else(beside) else {
+        print::note("the link holds only the code\n  with --challenge it also runs the cases");
+        return Ok(None);
+    };
+    let demo = judge::demo(&Host::new(true)?, &*folder::find(&name)?, entry);
+    Ok(demo.inspect_err(|cause| print::warning(&format!("the link runs no cases: {cause:#}"))).ok())
 }

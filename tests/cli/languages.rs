@@ -145,11 +145,11 @@ fn a_missing_runtime_is_an_error_with_the_remedy() {
     desk.write("config/caddie/languages.toml", "[languages.lua]\ncommands = ['no-such-lua']");
     assert_eq!(
         on_one_slab(&desk, "a.lua", "", &[])
-            .expect(2, "a.lua: Lua is not installed\n  to get it: apt install lua5.4")
+            .expect(2, "a.lua: Lua is not installed\n  to get it: caddie install lua")
             .stdout,
         ""
     );
-    desk.run(&["languages"]).expect(0, "missing  to get it: apt install lua5.4");
+    desk.run(&["languages"]).expect(0, "missing  to get it: caddie install lua");
 }
 
 #[test]

@@ -17,6 +17,7 @@ use regex::Regex;
 use strum::{EnumString, VariantNames};
 
 use super::settings::Settings;
+use super::sites::{self, FlagPlace};
 
 /// The most that a link may unpack to, its test input included.
 const UNPACKED_LIMIT: u64 = 4 * MIB;
@@ -66,6 +67,20 @@ pub struct Link {
     pub header: String,
     pub code: Vec<u8>,
     pub footer: String,
+    /// These two are written, and never read.
+    pub input: String,
+    pub arguments: Vec<String>,
+}
+
+/// What makes a site run an entry on a challenge's cases.
+#[derive(Default)]
+pub struct Demo {
+    pub header: String,
+    /// The code, which may need a name for its function.
+    pub code: Option<String>,
+    pub footer: String,
+    pub input: String,
+    pub arguments: Vec<String>,
 }
 
 /// The addresses of links in a text.
@@ -119,25 +134,41 @@ impl Link {
     /// ATO is told whether to count in the language's own page.
     pub fn write(&self, is_compiled: bool, is_in_own_page: bool) -> Result<String> {
         let deflate = |bytes: &[u8]| miniz_oxide::deflate::compress_to_vec(bytes, 10);
-        let Self { language, flags, header, footer, .. } = self;
+        let Self { language, flags, header, footer, input, arguments, .. } = self;
         let code = str::from_utf8(&self.code);
         if self.site == Site::Ato {
             let (code, encoding) = match code {
                 Ok(text) => (text.into(), if is_in_own_page { "sbcs" } else { "utf-8" }),
                 Err(_) => (STANDARD_NO_PAD.encode(&self.code), "base64"),
             };
-            let options = if flags.is_empty() { "".into() } else { serde_json::to_string(flags)? };
+            let list = |words: &[String]| match words {
+                [] => Ok(String::new()),
+                words => serde_json::to_string(words),
+            };
+            let (options, arguments) = (list(flags)?, list(arguments)?);
             let text = "utf-8";
             let items: [&str; 11] =
-                [language, &options, header, text, &code, encoding, footer, text, "", "", text];
+                [language, &options, header, text, &code, encoding, footer, text, &arguments, input, text];
             let packed = URL_SAFE_NO_PAD.encode(deflate(&rmp_serde::to_vec(&items)?));
             return Ok(format!("https://ato.pxeger.com/run?1={packed}"));
         }
         let code = code.context("a TIO link holds only UTF-8 text\n  use --link ato")?;
-        let mut state = [language, header, code, footer, ""].map(str::as_bytes).join(&FIELD);
-        if !flags.is_empty() {
+        let usual = if is_compiled { FlagPlace::Cflags } else { FlagPlace::Options };
+        let (mut input, mut arguments, mut list) = (input.clone(), arguments.clone(), None);
+        match sites::flag_place(language).unwrap_or(usual) {
+            _ if flags.is_empty() => {}
+            FlagPlace::Cflags => list = Some("cflags"),
+            FlagPlace::Options => list = Some("options"),
+            FlagPlace::Arguments => drop(arguments.splice(..0, flags.clone())),
+            FlagPlace::Input => input = format!("{}\n{input}", flags.join(" ")),
+            FlagPlace::Nowhere => bail!("TIO passes no flags to {language}\n  use --link ato"),
+        }
+        let fields = [language, header, code, footer, &input].into_iter();
+        let fields = Vec::from_iter(fields.chain(arguments.iter().map(String::as_str)).map(str::as_bytes));
+        let mut state = fields.join(&FIELD);
+        if let Some(list) = list {
             state.push(LIST);
-            state.extend(if is_compiled { "cflags" } else { "options" }.bytes());
+            state.extend(list.bytes());
             state.extend(flags.iter().flat_map(|flag| [FIELD].into_iter().chain(flag.bytes())));
         }
         let packed = STANDARD_NO_PAD.encode(deflate(&state)).replace('+', "@");
@@ -161,14 +192,25 @@ impl Link {
             state.split(|&byte| byte == LIST).map(fields).collect::<Result<_>>()?;
         let [language, header, code, footer, ..] = &lists[0][..] else { bail!("it holds no code") };
         let list = |name| lists[1..].iter().find(|list| list[0] == name).map(|list| &list[1..]);
-        let flags = list("cflags").or(list("options")).unwrap_or_default();
+        let is_flag = |word: &&str| word.starts_with('-') && word.contains(char::is_alphabetic);
+        let mut given = lists[0].iter().skip(4).map(String::as_str);
+        let flags: Vec<&str> = match sites::flag_place(&language.to_lowercase()) {
+            Some(FlagPlace::Arguments) => given.skip(1).take_while(is_flag).collect(),
+            Some(FlagPlace::Input) => {
+                let words = given.next().unwrap_or_default().split_whitespace();
+                words.filter(is_flag).filter(|word| !word.contains(['"', ']'])).collect()
+            }
+            _ => list("cflags").or(list("options")).into_iter().flatten().map(String::as_str).collect(),
+        };
         Ok(Self {
             site: Site::Tio,
             language: language.to_lowercase(),
-            flags: flags.iter().filter(|flag| !flag.is_empty()).cloned().collect(),
+            flags: flags.into_iter().filter(|flag| !flag.is_empty()).map(Into::into).collect(),
             header: header.clone(),
             code: code.clone().into(),
             footer: footer.clone(),
+            input: String::new(),
+            arguments: Vec::new(),
         })
     }
 
@@ -204,6 +246,8 @@ impl Link {
             header: text(&part(0)?)?,
             code: part(1)?,
             footer: text(&part(2)?)?,
+            input: String::new(),
+            arguments: Vec::new(),
         })
     }
 }

@@ -11,6 +11,7 @@ mod pages;
 pub mod post;
 mod read;
 mod settings;
+mod sites;
 mod source;
 mod surcharge;
 
@@ -19,7 +20,7 @@ pub use caddie_lang::size::{self, Metric, Size};
 pub use claim::Truth;
 pub use count::{Count, describe_size};
 pub use encoding::Encoding;
-pub use link::Site;
+pub use link::{Demo, Site};
 pub use measure::Measure;
 pub use output::Output;
 pub use read::read;

@@ -60,9 +60,22 @@ impl Entry {
 
     pub fn language<'a>(&self, languages: &'a Languages) -> Result<&'a Language> {
         match self.named_language(languages) {
-            Some(name) => languages.named(&name),
+            Some(name) => Ok(languages.with_version(&name)?.0),
             None => languages.detect(&self.path, &self.source),
         }
+    }
+
+    /// The version that `--lang python@3.8` or a header such as "Python 3.8" asks for.
+    pub fn version(&self, languages: &Languages) -> Option<String> {
+        if let Some(name) = &self.settings.language {
+            return languages.with_version(name).ok()?.1.map(Into::into);
+        }
+        let name = self.claim.as_ref()?.language.split(" + ").next()?;
+        // In "Python 3" and "ALGOL 68" the number is a part of the name.
+        let is_name = |name: &str| languages.named(name).is_ok();
+        let number = regex::regex!(r"(?:[ (]v?|[a-z])(\d+(?:\.\d+)+|\b\d+)(?:$|[ )+])").captures(name)?;
+        let number = number.get(1)?;
+        (!is_name(&name[..number.end()])).then(|| number.as_str().into())
     }
 
     /// The title of its language. A language that caddie cannot run keeps the name given.

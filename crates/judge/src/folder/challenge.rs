@@ -71,7 +71,7 @@ impl Folder {
         let flags = &case.checker_flags;
         let rejection = match &self.definition.check {
             Check::Compare(comparison) => comparison.check(output, answer),
-            Check::KattisDefault => kattis::default_validator(flags)?.check(output, answer),
+            &Check::KattisDefault { reads_hex } => kattis::default_validator(flags, reads_hex)?.check(output, answer),
             Check::Checkers(_) => {
                 let question = Question { input: &case.input, output, answer, flags };
                 let mut verdicts = self.checkers.iter().map(|checker| checker.check(question));

@@ -42,7 +42,10 @@ pub enum Check {
     Compare(Comparison),
     /// Kattis's default output validator, which each case's flags set up.
     #[default]
-    KattisDefault,
+    KattisDefault {
+        /// Whether `0x1p0` is a number, as it was before the format 2025-09.
+        reads_hex: bool,
+    },
     /// An output must satisfy them all.
     Checkers(Vec<(Source, Protocol)>),
 }

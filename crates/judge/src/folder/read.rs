@@ -8,7 +8,6 @@ use caddie_lang::files;
 
 use super::definition::{Check, Definition, is_there, read_prose};
 use super::{archive, kattis, manifest, rules, stored};
-use crate::challenge::compare::Comparison;
 use crate::challenge::customs::{Kind, Sequence};
 use crate::challenge::{Case, Spec, json};
 use crate::run::Workspace;
@@ -145,10 +144,10 @@ fn require_agreement(definition: &Definition) -> Result<()> {
 fn loose_tolerance(definition: &Definition) -> Option<String> {
     let comparisons = match &definition.check {
         Check::Compare(comparison) => vec![*comparison],
-        Check::KattisDefault => definition
+        &Check::KattisDefault { reads_hex } => definition
             .cases
             .iter()
-            .flat_map(|case| kattis::default_validator(&case.checker_flags))
+            .flat_map(|case| kattis::default_validator(&case.checker_flags, reads_hex))
             .collect(),
         Check::Checkers(_) => Vec::new(),
     };

@@ -92,11 +92,11 @@ fn judging(definition: &Definition) -> String {
         Check::Checkers(all) => {
             all.iter().map(|(source, _)| format!("judged by {}", source.title())).collect()
         }
-        Check::KattisDefault => {
+        &Check::KattisDefault { reads_hex } => {
             let each = definition
                 .cases
                 .iter()
-                .flat_map(|case| kattis::default_validator(&case.checker_flags));
+                .flat_map(|case| kattis::default_validator(&case.checker_flags, reads_hex));
             each.map(|comparison| format!("compared {comparison}")).collect()
         }
     };

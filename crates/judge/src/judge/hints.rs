@@ -1,7 +1,7 @@
 //! Looks for the cause when a source fails at once, as the likely ones are not in its code.
 
 use anyhow::Result;
-use caddie_lang::table::Stdin;
+use caddie_lang::table::{Manager, Stdin};
 use caddie_lang::text;
 
 use super::convention::{Channel, Convention};
@@ -10,6 +10,7 @@ use super::functions;
 use super::report::Report;
 use super::setup::Setup;
 use crate::challenge::verdict::Verdict;
+use crate::entry::Entry;
 use crate::run::{Build, Ending, Program};
 
 /// Whether a source that printed nothing is a function, in a challenge that takes none.
@@ -42,6 +43,17 @@ pub fn other_alphabet(setup: &Setup, report: &Report) -> Option<String> {
         .then(|| setup.challenge.infer_alphabet(failed.case(), &failed.output.0, own))??;
     (other != *own && other.encode(input.clone()) == own.encode(input.clone()))
         .then(|| format!("this output would be right with {}", other.as_option()))
+}
+
+/// A note that the entry names a version other than the one on which it ran.
+pub fn other_version(setup: &Setup, entry: &Entry) -> Option<String> {
+    let Setup { host, language, .. } = *setup;
+    let wanted = entry.version(&host.languages)?;
+    let actual = host.other_version(language, &wanted).filter(|actual| !actual.is_empty())?;
+    let can_be_installed = language.packages.keys().any(|manager| *manager != Manager::Apt);
+    let remedy = can_be_installed.then(|| format!("; to get it: caddie install {}@{wanted}", language.name));
+    let note = format!("it is written for version {wanted}, and ran on {actual}{}", remedy.unwrap_or_default());
+    Some(text::escape(note))
 }
 
 /// Advice to name another language, if the source could be in one that shares its extension.

@@ -60,8 +60,11 @@ impl<'a> Judge<'a> {
         progress: OnProgress<'a>,
     ) -> Result<Self> {
         let new = || {
-            let (language, site_note) =
+            let (mut language, site_note) =
                 site::variant(host, entry.language(&host.languages)?, challenge.spec())?;
+            if let Some(version) = entry.version(&host.languages) {
+                language = host.in_version(language, &version);
+            }
             let setup = Setup { host, challenge, language, settings: &entry.settings, progress };
             ensure!(!setup.flags().iter().any(|it| it.contains('\0')), "a flag cannot hold a NUL");
             let code = entry.code(language)?;
@@ -127,6 +130,7 @@ impl<'a> Judge<'a> {
         };
         (self.setup.progress)(Progress::Done);
         report.notes.extend(self.site_note.clone());
+        report.notes.extend(hints::other_version(&self.setup, self.entry));
         report.notes.extend(self.entry.false_claim(&count));
         if let Some((name, count)) =
             self.setup.challenge.spec().reference.as_ref().filter(|_| report.options.is_suite())

@@ -11,6 +11,7 @@ mod assess;
 mod attempt;
 mod convention;
 mod delivery;
+mod demo;
 mod discover;
 mod endless;
 mod evidence;
@@ -40,6 +41,7 @@ mod warm;
 mod watch;
 
 pub use convention::{Channel, Convention};
+pub use demo::demo;
 pub use extended::Extended;
 pub use functions::BARE;
 pub use harness::alone_or_in_harness;

@@ -45,7 +45,7 @@ impl Convention {
     }
 
     /// A program's command-line arguments.
-    fn arguments(&self, setup: &Setup, case: &Case) -> Vec<Vec<u8>> {
+    pub fn arguments(&self, setup: &Setup, case: &Case) -> Vec<Vec<u8>> {
         match (&self.channel, &self.style) {
             (Channel::Arguments, _) => case
                 .arguments

@@ -2,18 +2,19 @@
 
 use std::collections::HashMap;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Result, ensure};
 use caddie_lang::table::{Language, Languages};
 
+use super::own_folder::{self, is_version};
 use super::runtime::Runtime;
 use super::workspace::Workspace;
 use super::{resources, sandbox};
 
-/// A language's name and commands. Its variants share the name.
-type RuntimeKey = (String, Vec<String>);
+/// A language's name, commands and prefix. Its variants share the name.
+type RuntimeKey = (String, Vec<String>, Option<PathBuf>);
 
 pub struct Host {
     pub languages: Languages,
@@ -23,6 +24,8 @@ pub struct Host {
     /// How many files this process may have open at once.
     pub descriptor_limit: u64,
     runtimes: Mutex<HashMap<RuntimeKey, Arc<Runtime>>>,
+    /// Languages that are tied to one installation, by the address of the original and its folder.
+    tied: Mutex<HashMap<(usize, PathBuf), &'static Language>>,
 }
 
 impl Host {
@@ -33,6 +36,7 @@ impl Host {
             workspace: Arc::new(Workspace::new()?),
             confines,
             runtimes: Mutex::default(),
+tied: Mutex::default(),
         };
         ensure!(
             !(confines && host.can_read(None, &host.workspace.root)),
@@ -67,6 +71,39 @@ impl Host {
         folder.map_or(message.into(), |folder| folder.replace_all(message, &b""[..]).into())
     }
 
+    /// The language on the runtime in one folder.
+    pub(super) fn in_folder(&self, language: &Language, folder: &Path) -> &'static Language {
+        let mut tied = self.tied.lock().unwrap_or_else(PoisonError::into_inner);
+        let new = || {
+            let copy = Box::leak(Box::new(language.clone()));
+            copy.installation = Some(folder.into());
+            &*copy
+        };
+        tied.entry((std::ptr::from_ref(language).addr(), folder.into())).or_insert_with(new)
+    }
+
+    /// The language in this version if that is installed, and else in the usual one.
+    pub fn in_version<'a>(&self, language: &'a Language, wanted: &str) -> &'a Language {
+        let installed = own_folder::all(language);
+        match installed.iter().find(|(_, actual)| is_version(actual, wanted)) {
+            Some((folder, _)) if self.other_version(language, wanted).is_some() => {
+                self.in_folder(language, folder)
+            }
+            _ => language,
+        }
+    }
+
+    /// The version of the language's runtime, unless that is the wanted one. It is empty if it is
+    /// not known.
+    pub fn other_version(&self, language: &Language, wanted: &str) -> Option<String> {
+        let actual = self.runtime(language).ok().and_then(|runtime| runtime.version(language));
+        Some(actual.unwrap_or_default()).filter(|actual| !is_version(actual, wanted))
+    }
+
+    pub(super) fn forget_runtimes(&self) {
+        self.runtimes.lock().unwrap_or_else(PoisonError::into_inner).clear();
+    }
+
     /// An error if this machine is too short of descriptors, processes or memory to find out.
     pub fn is_installed(&self, language: &Language) -> Result<bool> {
         match self.runtime(language) {
@@ -78,7 +115,7 @@ impl Host {
     /// The language's runtime, which is looked for once.
     pub fn runtime(&self, language: &Language) -> Result<Arc<Runtime>> {
         let mut known = self.runtimes.lock().unwrap_or_else(PoisonError::into_inner);
-        let key = (language.name.clone(), language.commands.clone());
+        let key = (language.name.clone(), language.commands.clone(), language.prefix.clone());
         if let Some(runtime) = known.get(&key) {
             return Ok(runtime.clone());
         }

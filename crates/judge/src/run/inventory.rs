@@ -86,7 +86,7 @@ fn describe<'a>(
     })
 }
 
-fn try_sample(host: &Host, language: &Language, sample: &str) -> Result<()> {
+pub(super) fn try_sample(host: &Host, language: &Language, sample: &str) -> Result<()> {
     let said = |run: &Outcome| {
         let said = host.without_folders(&[&run.stderr[..], &run.stdout].concat());
         String::from_utf8_lossy(said.trim_ascii()).into_owned()

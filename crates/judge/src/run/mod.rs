@@ -12,9 +12,11 @@ mod cache;
 mod calls;
 mod health;
 mod host;
+pub mod install;
 pub mod inventory;
 mod joined;
 mod kept_build;
+mod own_folder;
 mod program;
 mod protocol;
 mod resources;
@@ -30,6 +32,8 @@ mod workspace;
 
 pub use cache::Slot;
 pub use calls::{Signature, SuiteTypes};
+
+pub use calls::template_environment;
 pub use health::check_runner;
 pub use host::Host;
 pub use program::{Build, Program};

@@ -14,6 +14,8 @@ use caddie_lang::files::{self, MIB};
 use caddie_lang::table::{Language, Languages};
 use regex::bytes::Regex;
 
+use super::own_folder;
+
 /// The parts of an installation that a submission may read. Others, such as `share`, are
 /// left out because under `~/.local` they hold the user's own data.
 const INSTALLED: [&str; 7] =
@@ -49,7 +51,8 @@ impl Runtime {
         Ok(runtime)
     }
 
-    /// Looks on the `PATH` and then where the table says.
+    /// Looks in caddie's own folder, on the `PATH`, where the table says, and last among the
+    /// versions that were installed by number.
     pub fn find_alone(language: &Language) -> Result<Self> {
         let on_path =
             |command: &String| which::which_all(command).into_iter().flatten().collect::<Vec<_>>();
@@ -60,7 +63,16 @@ impl Runtime {
         });
         let elsewhere =
             language.search.iter().flat_map(|pattern| expand(pattern).into_iter().rev());
-        let candidates = beside.chain(language.commands.iter().flat_map(on_path)).chain(elsewhere);
+        let inside = |folder: PathBuf| {
+            let commands = language.commands.iter();
+            commands.map(move |command| folder.join("bin").join(command)).filter(|path| path.exists())
+        };
+        let own = language.prefix.clone().or_else(|| own_folder::plain(language));
+        let numbered = std::iter::once_with(|| own_folder::all(language)).flatten();
+        let others = (beside.chain(language.commands.iter().flat_map(on_path)).chain(elsewhere))
+            .chain(numbered.flat_map(|(folder, _)| inside(folder)));
+        let others = others.take_while(|_| language.prefix.is_none());
+        let candidates = own.into_iter().flat_map(inside).chain(others);
         for candidate in candidates {
             let located = match &language.locate[..] {
                 [] => None,

@@ -26,6 +26,9 @@ pub struct Language {
     /// The folder of the user's file, if that has a say in this language.
     #[serde(skip)]
     folder: Option<PathBuf>,
+    /// The one installation in which to look for its runtime, if it is tied to one.
+    #[serde(skip)]
+    pub prefix: Option<PathBuf>,
     /// Whether a user's table takes the keys that it leaves out from the built-in one of its name.
     pub inherit: Option<bool>,
     pub title: String,
@@ -34,7 +37,7 @@ pub struct Language {
     pub free_flags: Vec<Pattern>,
     install: String,
     homepage: Option<String>,
-    packages: Packages,
+    pub packages: BTreeMap<Manager, Vec<String>>,
     pub runs_on: Option<String>,
     pub commands: Vec<String>,
     pub beside: Option<String>,
@@ -70,6 +73,7 @@ pub struct Language {
     pub retry_as: Option<String>,
     pub tio: Vec<String>,
     pub ato: Vec<String>,
+    pub link: Option<String>,
     pub literals: Literals,
     /// The language as a site runs it, by the site's name.
     pub variants: BTreeMap<String, Language>,
@@ -89,15 +93,15 @@ pub enum Stdin {
     Arguments,
 }
 
-/// What to ask each package manager for.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct Packages {
-    apt: Vec<String>,
-    conda: Vec<String>,
-    pip: Vec<String>,
-    npm: Vec<String>,
-    cargo: Vec<String>,
+/// A package manager. Where a language has packages in several, the earliest is preferred.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Manager {
+    Conda,
+    Pip,
+    Npm,
+    Cargo,
+    Apt,
 }
 
 #[derive(Deserialize)]
@@ -144,6 +148,16 @@ impl Languages {
                 names.join(", ")
             )
         })
+    }
+
+    /// The language and the version in `NAME` or `NAME@VERSION`. `python@2.7` is Python 2.
+    pub fn with_version<'a>(&self, name: &'a str) -> Result<(&Language, Option<&'a str>)> {
+        let Some((name, version)) = name.rsplit_once('@').filter(|_| self.named(name).is_err())
+        else {
+            return Ok((self.named(name)?, None));
+        };
+        let numbered = format!("{name}{}", version.split('.').next().unwrap_or_default());
+        Ok((self.named(&numbered).or_else(|_| self.named(name))?, Some(version)))
     }
 
     /// The language that a source's shebang names, or else its extension.
@@ -226,20 +240,14 @@ impl Language {
 
     /// How to get the runtime.
     pub fn remedy(&self) -> String {
-        let Packages { apt, conda, pip, npm, cargo } = &self.packages;
-        let managers = [
-            ("apt install", apt),
-            ("conda install -c conda-forge", conda),
-            ("pipx install", pip),
-            ("npm install --global", npm),
-            ("cargo install --locked", cargo),
-        ];
         let on_path = format!("put {} on the PATH", self.commands.join(" or "));
-        match (managers.into_iter().find(|(_, names)| !names.is_empty()), &self.homepage) {
+        match &self.homepage {
             _ if !self.install.is_empty() => self.install.clone(),
-            (Some((command, names)), _) => format!("{command} {}", names.join(" ")),
-            (None, Some(homepage)) => format!("see {homepage}, and {on_path}"),
-            (None, None) => on_path,
+            _ if !self.packages.is_empty() => {
+                format!("caddie install {}", text::quote_for_shell(&self.name))
+            }
+            Some(homepage) => format!("see {homepage}, and {on_path}"),
+            None => on_path,
         }
     }
 

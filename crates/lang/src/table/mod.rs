@@ -7,6 +7,6 @@ mod literals;
 mod pattern;
 
 pub use call_table::{CallTable, Strings};
-pub use language::{Language, Languages, Stdin, user_file};
+pub use language::{Language, Languages, Manager, Stdin, user_file};
 pub use literals::Literals;
 pub use pattern::Pattern;

@@ -11,15 +11,16 @@ use crate::challenge;
 use crate::entry::claim::Truth;
 use crate::entry::dump;
 use crate::entry::encoding::Encoding;
-use crate::entry::link::{Link, Site};
+use crate::entry::link::{Demo, Link, Site};
+use crate::entry::sites;
 use crate::entry::size::Metric;
 use crate::entry::source::Entry;
 
-/// The post for an entry, with a link to it on `site` if that is given.
-pub fn write(entry: &Entry, languages: &Languages, site: Option<Site>) -> Result<String> {
+/// The post for an entry, with a link to it on `site` if that is given, which runs `demo`.
+pub fn write(entry: &Entry, languages: &Languages, site: Option<Site>, demo: Option<Demo>) -> Result<String> {
     ensure!(!entry.source.is_empty(), "an empty source has no post");
     let language = entry.title(languages)?;
-    let link = site.map(|site| link(entry, languages, site)).transpose()?.unwrap_or_default();
+    let link = site.map(|site| link(entry, languages, site, demo)).transpose()?.unwrap_or_default();
     // Only a built-in challenge's folder tells what the alphabet stands for.
     let path = std::path::absolute(&entry.path).unwrap_or_default();
     let challenge = path.parent().and_then(|folder| challenge::named(folder.file_name()?));
@@ -69,20 +70,27 @@ fn header(entry: &Entry, language: &str, bytes: &[u8], encoding: Encoding) -> St
     format!("# {}{}, {size}{remark}", markdown::text(language), flags.unwrap_or_default())
 }
 
-fn link(entry: &Entry, languages: &Languages, site: Site) -> Result<String> {
+fn link(entry: &Entry, languages: &Languages, site: Site, demo: Option<Demo>) -> Result<String> {
     let language = entry.language(languages)?;
     let name = site.names(language).first().with_context(|| {
         format!("caddie knows no name for {} on {}", language.title, site.title())
     })?;
     let settings = entry.with_harness().map_or(entry.settings.clone(), |whole| whole.settings);
-    let link = Link {
-        site,
-        language: name.clone(),
-        flags: settings.flags.unwrap_or_default(),
-        header: settings.header.unwrap_or_default(),
-        code: entry.code(language)?,
-        footer: settings.footer.unwrap_or_default(),
-    };
+    let Demo { mut header, code, mut footer, input, arguments } = demo.unwrap_or_default();
+    if code.is_none() {
+        (header, footer) = (settings.header.unwrap_or_default(), settings.footer.unwrap_or_default());
+    }
+    let mut code = code.map_or_else(|| entry.code(language), |code| Ok(code.into()))?;
+    // The sites hold code in a language's own page as text, and convert it when they run it.
+    if let Some(page) = Encoding::of_language(&language.name).filter(|_| str::from_utf8(&code).is_err()) {
+        code = page.decode(&code)?;
+    }
+    let (mut flags, mut name) = (settings.flags.unwrap_or_default(), name.clone());
+    for need in sites::needs(&name, &code) {
+        flags.extend(Vec::from_iter(need.flags.iter().filter(|flag| !flags.contains(flag)).cloned()));
+        name = need.language.clone().unwrap_or(name);
+    }
+    let link = Link { site, language: name, flags, header, code, footer, input, arguments };
     let address = link.write(!language.compile.is_empty(), entry.own_page(language).is_some())?;
     Ok(format!("[{}!]({address})", site.title()))
 }

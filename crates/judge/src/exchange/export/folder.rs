@@ -72,7 +72,7 @@ fn add_check(
         format!(" float_absolute_tolerance {absolute:e} float_relative_tolerance {relative:e}")
     };
     let (is_custom, flags) = match &definition.check {
-        Check::KattisDefault => return Ok((false, shared)),
+        Check::KattisDefault { .. } => return Ok((false, shared)),
         Check::Checkers(all) => {
             for (number, (source, protocol)) in (1..).zip(all) {
                 programs::add_checker(package, number, source, *protocol, languages)?;

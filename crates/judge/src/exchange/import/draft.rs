@@ -48,7 +48,7 @@ pub struct Draft {
 #[serde(rename_all = "kebab-case")]
 struct Manifest<'a> {
     format: u32,
-    customs: String,
+    customs: Option<String>,
     kind: Kind,
     decisions: Option<&'a [&'a str]>,
     free_case: Option<bool>,
@@ -110,7 +110,7 @@ impl Draft {
         let terms: Vec<_> = self.terms.iter().map(Value::to_string).collect();
         Ok(toml::to_string(&Manifest {
             format: 1,
-            customs: self.customs.to_string(),
+            customs: (self.customs != Customs::None).then(|| self.customs.to_string()),
             kind: self.kind,
             decisions: self.decisions,
             free_case: self.free_case.then_some(true),

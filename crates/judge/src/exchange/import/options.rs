@@ -40,6 +40,9 @@ pub enum Customs {
     CodeGolf,
     #[strum(serialize = "google-2025")]
     Google2025,
+    /// A program on standard input, as at a programming contest.
+    #[strum(serialize = "none")]
+    None,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, EnumString, VariantNames)]

@@ -114,7 +114,7 @@ fn arc(task: Task) -> (Draft, Account) {
 
 fn problem(file: &SavedText, task: Task, samples: Vec<Sample>) -> Result<(Draft, Account)> {
     ensure!(!task.interactive, "{}: caddie cannot judge an interactive problem", file.name());
-    let (mut draft, mut account) = (Draft::new(Kind::Text, Customs::Cgse), Account::default());
+    let (mut draft, mut account) = (Draft::new(Kind::Text, Customs::None), Account::default());
     let as_text = |text: String| Value::String(text.replace("\r\n", "\n"));
     let case = |sample: Sample| Case {
         line: 1,

@@ -6,8 +6,8 @@ use caddie_lang::text;
 use crate::challenge::compare::{Comparison, Tokens, Tolerance};
 
 /// The comparison that Kattis's default output validator makes with these flags.
-pub fn default_validator(flags: &[String]) -> Result<Comparison> {
-    let mut rules = Tokens { ignores_case: true, reads_hex: true, ..Tokens::default() };
+pub fn default_validator(flags: &[String], reads_hex: bool) -> Result<Comparison> {
+    let mut rules = Tokens { ignores_case: true, reads_hex, ..Tokens::default() };
     let mut flags = flags.iter();
     while let Some(flag) = flags.next() {
         let mut bound = || {

@@ -50,10 +50,11 @@ pub fn read(folder: &Path, definition: &mut Definition) -> Result<()> {
         checkers.push((source, Protocol::Kattis));
     }
     let is_default = checkers.is_empty();
-    definition.check = if is_default { Check::KattisDefault } else { Check::Checkers(checkers) };
+    let reads_hex = problem.reads_hex();
+    definition.check = if is_default { Check::KattisDefault { reads_hex } } else { Check::Checkers(checkers) };
     definition.shared_flags = problem.validator_flags.iter().flat_map(Words::split).collect();
     if is_default {
-        default_validator(&definition.shared_flags).with_context(|| files::name(&path))?;
+        default_validator(&definition.shared_flags, reads_hex).with_context(|| files::name(&path))?;
     }
 
     let data = folder.join("data");
@@ -108,7 +109,7 @@ fn configure(
             has_flags = true;
             case.checker_flags.extend(flags.split());
             if is_default {
-                default_validator(&case.checker_flags).with_context(|| files::name(path))?;
+                default_validator(&case.checker_flags, problem.reads_hex()).with_context(|| files::name(path))?;
             }
         }
         if let Some(arguments) = group.args.filter(|_| !has_arguments) {

@@ -73,6 +73,10 @@ impl ProblemYaml {
         self.problem_format_version.as_ref().is_none_or(|version| version.starts_with("legacy"))
     }
 
+    pub fn reads_hex(&self) -> bool {
+        self.problem_format_version.as_ref().is_none_or(|version| !version.starts_with("2025-09"))
+    }
+
     /// Whether it says `validation: custom`, as only the legacy format does.
     pub fn asks_for_validator(&self) -> bool {
         self.validation.as_deref().is_some_and(|kind| kind.trim() == "custom")

@@ -23,3 +23,5 @@ pub use no_functions::NoFunctions;
 pub use outline::Outline;
 pub use translator::Translator;
 pub use types::{Signature, SuiteTypes};
+
+pub use render::template_environment;

@@ -87,7 +87,7 @@ pub fn render(
         unit: unit_name(unit),
         units: units.iter().copied().map(unit_name).collect(),
     };
-    let environment = environment()?;
+    let environment = template_environment()?;
     let file = |(name, folder): (&String, &str)| {
         let path = |base| Path::new(folder).join(base);
         let (content, base) =
@@ -102,7 +102,8 @@ pub fn render(
     shared.chain(table.units.iter().map(|name| (name, &*variables.unit))).map(file).collect()
 }
 
-fn environment() -> Result<Environment<'static>> {
+/// What every template of a language can use.
+pub fn template_environment() -> Result<Environment<'static>> {
     let regex = |pattern: &str| {
         Regex::new(pattern)
             .map_err(|error| Error::new(ErrorKind::InvalidOperation, error.to_string()))
