@@ -147,8 +147,10 @@ impl Link {
             };
             let (options, arguments) = (list(flags)?, list(arguments)?);
             let text = "utf-8";
-            let items: [&str; 11] =
-                [language, &options, header, text, &code, encoding, footer, text, &arguments, input, text];
+            let items: [&str; 11] = [
+                language, &options, header, text, &code, encoding, footer, text, &arguments, input,
+                text,
+            ];
             let packed = URL_SAFE_NO_PAD.encode(deflate(&rmp_serde::to_vec(&items)?));
             return Ok(format!("https://ato.pxeger.com/run?1={packed}"));
         }
@@ -164,7 +166,8 @@ impl Link {
             FlagPlace::Nowhere => bail!("TIO passes no flags to {language}\n  use --link ato"),
         }
         let fields = [language, header, code, footer, &input].into_iter();
-        let fields = Vec::from_iter(fields.chain(arguments.iter().map(String::as_str)).map(str::as_bytes));
+        let fields =
+            Vec::from_iter(fields.chain(arguments.iter().map(String::as_str)).map(str::as_bytes));
         let mut state = fields.join(&FIELD);
         if let Some(list) = list {
             state.push(LIST);
@@ -200,7 +203,12 @@ impl Link {
                 let words = given.next().unwrap_or_default().split_whitespace();
                 words.filter(is_flag).filter(|word| !word.contains(['"', ']'])).collect()
             }
-            _ => list("cflags").or(list("options")).into_iter().flatten().map(String::as_str).collect(),
+            _ => list("cflags")
+                .or(list("options"))
+                .into_iter()
+                .flatten()
+                .map(String::as_str)
+                .collect(),
         };
         Ok(Self {
             site: Site::Tio,

@@ -46,6 +46,8 @@ pub fn flag_place(language: &str) -> Option<FlagPlace> {
 }
 
 pub fn needs(language: &str, code: &[u8]) -> Vec<&'static Need> {
-    let applies = |need: &&Need| need.languages.iter().any(|name| name == language) && need.pattern.is_match(code);
+    let applies = |need: &&Need| {
+        need.languages.iter().any(|name| name == language) && need.pattern.is_match(code)
+    };
     SITES.needs.iter().filter(applies).collect()
 }

@@ -73,7 +73,8 @@ impl Entry {
         let name = self.claim.as_ref()?.language.split(" + ").next()?;
         // In "Python 3" and "ALGOL 68" the number is a part of the name.
         let is_name = |name: &str| languages.named(name).is_ok();
-        let number = regex::regex!(r"(?:[ (]v?|[a-z])(\d+(?:\.\d+)+|\b\d+)(?:$|[ )+])").captures(name)?;
+        let number =
+            regex::regex!(r"(?:[ (]v?|[a-z])(\d+(?:\.\d+)+|\b\d+)(?:$|[ )+])").captures(name)?;
         let number = number.get(1)?;
         (!is_name(&name[..number.end()])).then(|| number.as_str().into())
     }

@@ -7,11 +7,11 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 use caddie_lang::files::SavedText;
 
-use super::checker::{Checker, Question};
-use super::definition::{Check, Definition};
+use super::check::{self, Check};
+use super::checker::Question;
+use super::definition::Definition;
 use super::oracle::Oracle;
-use super::tool::Tool;
-use super::{kattis, read, stored};
+use super::{read, stored};
 use crate::challenge::picture::Picture;
 use crate::challenge::verdict::{Rejection, Verdict};
 use crate::challenge::{
@@ -30,7 +30,7 @@ const SIFTING_TIME: Duration = Duration::from_secs(5);
 pub struct Folder {
     definition: Definition,
     oracle: Oracle,
-    checkers: Vec<Checker>,
+    checks: Vec<Box<dyn Check>>,
 }
 
 impl Folder {
@@ -50,11 +50,8 @@ impl Folder {
 
     fn new(definition: Definition) -> Self {
         let host = Arc::default();
-        let checkers = if let Check::Checkers(all) = &definition.check { &all[..] } else { &[] };
-        let checkers = checkers
-            .iter()
-            .map(|(source, protocol)| Checker::new(Tool::new(source.clone(), &host), *protocol));
-        Self { oracle: Oracle::new(&definition, &host), checkers: checkers.collect(), definition }
+        let checks = check::all(&definition.check, &host);
+        Self { oracle: Oracle::new(&definition, &host), checks, definition }
     }
 
     pub fn definition(&self) -> &Definition {
@@ -67,17 +64,10 @@ impl Folder {
 
     /// Judges an output in the challenge's own characters.
     fn decide(&self, case: &Case, output: &[u8]) -> Result<Option<Rejection>> {
-        let answer = &self.answer(case)?;
-        let flags = &case.checker_flags;
-        let rejection = match &self.definition.check {
-            Check::Compare(comparison) => comparison.check(output, answer),
-            &Check::KattisDefault { reads_hex } => kattis::default_validator(flags, reads_hex)?.check(output, answer),
-            Check::Checkers(_) => {
-                let question = Question { input: &case.input, output, answer, flags };
-                let mut verdicts = self.checkers.iter().map(|checker| checker.check(question));
-                verdicts.find_map(Result::transpose).transpose()?
-            }
-        };
+        let (answer, flags) = (&self.answer(case)?, &case.checker_flags);
+        let question = Question { input: &case.input, output, answer, flags };
+        let mut verdicts = self.checks.iter().map(|check| check.decide(question));
+        let rejection = verdicts.find_map(Result::transpose).transpose()?;
         Ok(rejection.map(|rejection| rejection.in_case(&case.name)))
     }
 

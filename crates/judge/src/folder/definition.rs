@@ -26,7 +26,7 @@ pub struct Definition {
     pub cases: Vec<Case>,
     /// For a case that shares a file with others, by the case's name: that file, and the offset in it.
     pub places: HashMap<String, (Arc<SavedText>, usize)>,
-    pub check: Check,
+    pub check: Checking,
     /// What a Kattis package passes to its output validator for every case.
     pub shared_flags: Vec<String>,
     pub reference: Option<Source>,
@@ -37,17 +37,21 @@ pub struct Definition {
 }
 
 /// How an output is checked.
-#[derive(Default)]
-pub enum Check {
+pub enum Checking {
     Compare(Comparison),
     /// Kattis's default output validator, which each case's flags set up.
-    #[default]
     KattisDefault {
         /// Whether `0x1p0` is a number, as it was before the format 2025-09.
         reads_hex: bool,
     },
     /// An output must satisfy them all.
     Checkers(Vec<(Source, Protocol)>),
+}
+
+impl Default for Checking {
+    fn default() -> Self {
+        Self::Compare(Comparison::Lines)
+    }
 }
 
 pub struct Generator {
@@ -75,7 +79,7 @@ impl Definition {
 
     /// The files of every program.
     pub fn files(&self) -> Vec<PathBuf> {
-        let checkers = if let Check::Checkers(all) = &self.check { &all[..] } else { &[] };
+        let checkers = if let Checking::Checkers(all) = &self.check { &all[..] } else { &[] };
         let sources = (self.reference.iter().chain(&self.validator))
             .chain(self.generator.iter().map(|generator| &generator.source))
             .chain(checkers.iter().map(|(source, _)| source));

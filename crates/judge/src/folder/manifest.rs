@@ -11,7 +11,7 @@ use toml::Spanned;
 
 use super::case_file;
 use super::customs::{DECISIONS, KindName, Preset, SEQUENCES};
-use super::definition::{Check, Definition, Generator, is_secret};
+use super::definition::{Checking, Definition, Generator, is_secret};
 use super::keys::{Compare, Form, InlineCase, Manifest, ProgramTable, Values};
 use super::source::Source;
 use crate::challenge::compare::{Comparison, Items, Tokens, Tolerance};
@@ -153,7 +153,7 @@ impl Reader<'_> {
     }
 
     /// How outputs are judged, if the file has a say in it.
-    fn judging(&self, manifest: &Manifest, is_json: bool) -> Result<Option<Check>> {
+    fn judging(&self, manifest: &Manifest, is_json: bool) -> Result<Option<Checking>> {
         let compare = manifest.compare.as_ref().map(|compare| *compare.get_ref());
         let mut bound = TOLERANCE;
         if let Some(tolerance) = &manifest.tolerance {
@@ -175,7 +175,7 @@ impl Reader<'_> {
                 let protocol =
                     table.protocol.as_ref().ok_or_else(|| self.error(&table.path, cause));
                 let checker = (self.source("checker", table)?, *protocol?.get_ref());
-                return Ok(Some(Check::Checkers(vec![checker])));
+                return Ok(Some(Checking::Checkers(vec![checker])));
             }
             (None, None) if is_json => Comparison::Json(None),
             (None, None) => return Ok(None),
@@ -195,7 +195,7 @@ impl Reader<'_> {
                 Compare::Floats => Comparison::Tokens(Tokens { tolerance, ..Tokens::default() }),
             },
         };
-        Ok(Some(Check::Compare(comparison)))
+        Ok(Some(Checking::Compare(comparison)))
     }
 
     fn source(&self, role: &'static str, table: &ProgramTable) -> Result<Source> {

@@ -6,6 +6,7 @@
 mod archive;
 mod case_file;
 mod challenge;
+mod check;
 mod checker;
 mod customs;
 
@@ -29,7 +30,7 @@ use anyhow::{Result, bail};
 
 pub use challenge::Folder;
 pub use checker::Protocol;
-pub use definition::{Check, Definition, SECRET};
+pub use definition::{Checking, Definition, SECRET};
 pub use kattis::FILE as PACKAGE;
 pub use manifest::FILE as MANIFEST;
 pub use source::Source;

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, ensure};
 use caddie_lang::files;
 
-use super::definition::{Check, Definition, is_there, read_prose};
+use super::definition::{Checking, Definition, is_there, read_prose};
 use super::{archive, kattis, manifest, rules, stored};
 use crate::challenge::customs::{Kind, Sequence};
 use crate::challenge::{Case, Spec, json};
@@ -40,7 +40,6 @@ fn read_folder(folder: &Path) -> Result<Definition> {
     let whole = std::fs::canonicalize(folder)?;
     let name = files::name(whole.file_name().map_or(folder, Path::new));
     let mut definition = Definition { spec: Spec::new(name), ..Definition::default() };
-    definition.check = Check::Compare(Comparison::Lines);
     if is_there(&folder.join(kattis::FILE)) {
         kattis::read(folder, &mut definition)?;
     } else {
@@ -76,7 +75,7 @@ fn read_folder(folder: &Path) -> Result<Definition> {
         complete(&definition.spec, case).with_context(|| definition.place(case))?;
     }
     definition.cases = cases;
-    if let Check::Compare(comparison) = definition.check {
+    if let Checking::Compare(comparison) = definition.check {
         definition.spec.tolerance = comparison.tolerance();
     }
     require_agreement(&definition)?;
@@ -88,7 +87,7 @@ fn read_folder(folder: &Path) -> Result<Definition> {
     definition.spec.own_files.extend(definition.files().into_iter().chain(settings));
     definition.spec.stored_cases = definition.cases.len();
     definition.spec.has_generator = definition.generator.is_some();
-    definition.spec.has_checker = matches!(definition.check, Check::Checkers(_));
+    definition.spec.has_checker = matches!(definition.check, Checking::Checkers(_));
     definition.spec.rules = rules::describe(&definition);
     Ok(definition)
 }
@@ -123,7 +122,7 @@ fn complete(spec: &Spec, case: &mut Case) -> Result<()> {
 
 /// Two cases with one input and two answers would reject every entry.
 fn require_agreement(definition: &Definition) -> Result<()> {
-    let Check::Compare(comparison) = &definition.check else { return Ok(()) };
+    let Checking::Compare(comparison) = &definition.check else { return Ok(()) };
     let mut by_input = HashMap::new();
     for case in &definition.cases {
         let first = *by_input.entry((&case.input, &case.arguments)).or_insert(case);
@@ -143,13 +142,13 @@ fn require_agreement(definition: &Definition) -> Result<()> {
 /// A warning if the tolerance lets plainly wrong numbers pass.
 fn loose_tolerance(definition: &Definition) -> Option<String> {
     let comparisons = match &definition.check {
-        Check::Compare(comparison) => vec![*comparison],
-        &Check::KattisDefault { reads_hex } => definition
+        Checking::Compare(comparison) => vec![*comparison],
+        &Checking::KattisDefault { reads_hex } => definition
             .cases
             .iter()
             .flat_map(|case| kattis::default_validator(&case.checker_flags, reads_hex))
             .collect(),
-        Check::Checkers(_) => Vec::new(),
+        Checking::Checkers(_) => Vec::new(),
     };
     let loose = comparisons
         .iter()

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use caddie_lang::text;
 
-use super::definition::{Check, Definition};
+use super::definition::{Checking, Definition};
 use super::kattis;
 use crate::challenge::customs::{Decision, Kind, SequenceForm, Site, Skipping};
 
@@ -88,11 +88,11 @@ pub fn describe(definition: &Definition) -> String {
 
 fn judging(definition: &Definition) -> String {
     let ways: BTreeSet<String> = match &definition.check {
-        Check::Compare(comparison) => [format!("compared {comparison}")].into(),
-        Check::Checkers(all) => {
+        Checking::Compare(comparison) => [format!("compared {comparison}")].into(),
+        Checking::Checkers(all) => {
             all.iter().map(|(source, _)| format!("judged by {}", source.title())).collect()
         }
-        &Check::KattisDefault { reads_hex } => {
+        &Checking::KattisDefault { reads_hex } => {
             let each = definition
                 .cases
                 .iter()

@@ -15,7 +15,7 @@ use super::functions::BARE;
 use super::judging::Judge;
 use super::options::Options;
 use super::setup::Setup;
-use super::style::{Meaning, Notation, Delivery, Passing, ValueForm};
+use super::style::{Delivery, Meaning, Notation, Passing, ValueForm};
 use crate::challenge::{Case, Challenge};
 use crate::entry::{Demo, Entry};
 use crate::run::{Build, Ending, Host, Program, template_environment};
@@ -72,7 +72,8 @@ pub fn demo(host: &Host, challenge: &dyn Challenge, entry: &Entry) -> Result<Dem
     let (setup, first) = (&judge.setup, &cases[0]);
     let text = |bytes: Vec<u8>| String::from_utf8(bytes).context("a case is not UTF-8");
     let Channel::Function(name) = &convention.channel else {
-        let input = (convention.channel == Channel::Stdin).then(|| convention.present(setup, first));
+        let input =
+            (convention.channel == Channel::Stdin).then(|| convention.present(setup, first));
         let arguments = convention.arguments(setup, first).into_iter().map(text).try_collect()?;
         return Ok(Demo { input: text(input.unwrap_or_default())?, arguments, ..Demo::default() });
     };
@@ -119,8 +120,15 @@ fn around_function(
         source,
         function: Some(name).filter(|name| *name != BARE),
         arguments: (0..calls.iter().map(Vec::len).max().unwrap_or(0)).map(column).collect(),
-        calls: calls.iter().map(|call| call.iter().map(|one| argument(setup, one)).collect()).collect(),
-        result: if delivery == Delivery::ReturnedText { Type::STRING } else { Type::of_all(&answers) },
+        calls: calls
+            .iter()
+            .map(|call| call.iter().map(|one| argument(setup, one)).collect())
+            .collect(),
+        result: if delivery == Delivery::ReturnedText {
+            Type::STRING
+        } else {
+            Type::of_all(&answers)
+        },
         curried,
         big,
         prints: delivery == Delivery::Printed,
@@ -129,13 +137,15 @@ fn around_function(
     };
     let text = String::from_utf8(language.support_file(template)?)?;
     let text = template_environment()?.render_str(&text, Serde(&variables))?;
-    let (header, code, footer) = text.split(CUT).collect_tuple().context("its source holds NULs")?;
+    let (header, code, footer) =
+        text.split(CUT).collect_tuple().context("its source holds NULs")?;
     let (header, footer) = (header.trim().into(), footer.trim().into());
     Ok(Demo { header, code: Some(code.into()), footer, ..Demo::default() })
 }
 
 fn argument(setup: &Setup, value: &Value) -> Argument {
-    let items = value.as_array().into_iter().flatten().map(|item| argument(setup, item)).collect_vec();
+    let items =
+        value.as_array().into_iter().flatten().map(|item| argument(setup, item)).collect_vec();
     let text = Notation::Literal.write(value, 0, &setup.language.literals);
     Argument { text, length: value.as_str().map_or(items.len(), str::len), items }
 }
@@ -164,7 +174,8 @@ fn require_answers(
     });
     let printed = String::from_utf8_lossy(&run.stdout);
     let mut rest = &*printed;
-    for case in cases.iter().filter(|_| is_literal && !spec.has_checker && spec.tolerance.is_none()) {
+    for case in cases.iter().filter(|_| is_literal && !spec.has_checker && spec.tolerance.is_none())
+    {
         for number in integers(&answer::expected(setup.challenge, case)?) {
             rest = rest.split_once(&number).context(failure)?.1;
         }
@@ -176,6 +187,8 @@ fn integers(value: &Value) -> Vec<String> {
     match value {
         Value::Array(items) => items.iter().flat_map(integers).collect(),
         // A language may print true for 1.
-        _ => Vec::from_iter(value.as_i64().filter(|number| !(0..2).contains(number)).map(|n| n.to_string())),
+        _ => Vec::from_iter(
+            value.as_i64().filter(|number| !(0..2).contains(number)).map(|n| n.to_string()),
+        ),
     }
 }

@@ -51,8 +51,12 @@ pub fn other_version(setup: &Setup, entry: &Entry) -> Option<String> {
     let wanted = entry.version(&host.languages)?;
     let actual = host.other_version(language, &wanted).filter(|actual| !actual.is_empty())?;
     let can_be_installed = language.packages.keys().any(|manager| *manager != Manager::Apt);
-    let remedy = can_be_installed.then(|| format!("; to get it: caddie install {}@{wanted}", language.name));
-    let note = format!("it is written for version {wanted}, and ran on {actual}{}", remedy.unwrap_or_default());
+    let remedy =
+        can_be_installed.then(|| format!("; to get it: caddie install {}@{wanted}", language.name));
+    let note = format!(
+        "it is written for version {wanted}, and ran on {actual}{}",
+        remedy.unwrap_or_default()
+    );
     Some(text::escape(note))
 }
 

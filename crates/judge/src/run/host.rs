@@ -13,7 +13,7 @@ use super::runtime::Runtime;
 use super::workspace::Workspace;
 use super::{resources, sandbox};
 
-/// A language's name, commands and prefix. Its variants share the name.
+/// A language's name, commands and installation. Its variants share the name.
 type RuntimeKey = (String, Vec<String>, Option<PathBuf>);
 
 pub struct Host {
@@ -36,7 +36,7 @@ impl Host {
             workspace: Arc::new(Workspace::new()?),
             confines,
             runtimes: Mutex::default(),
-tied: Mutex::default(),
+            tied: Mutex::default(),
         };
         ensure!(
             !(confines && host.can_read(None, &host.workspace.root)),
@@ -115,7 +115,7 @@ tied: Mutex::default(),
     /// The language's runtime, which is looked for once.
     pub fn runtime(&self, language: &Language) -> Result<Arc<Runtime>> {
         let mut known = self.runtimes.lock().unwrap_or_else(PoisonError::into_inner);
-        let key = (language.name.clone(), language.commands.clone(), language.prefix.clone());
+        let key = (language.name.clone(), language.commands.clone(), language.installation.clone());
         if let Some(runtime) = known.get(&key) {
             return Ok(runtime.clone());
         }

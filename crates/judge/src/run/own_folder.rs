@@ -13,7 +13,8 @@ use caddie_lang::table::Language;
 const MARK: &str = "caddie-version";
 
 pub fn root() -> Result<PathBuf> {
-    let variable = |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
+    let variable =
+        |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
     let data = variable("XDG_DATA_HOME").or_else(|| Some(variable("HOME")?.join(".local/share")));
     Ok(data.context("neither XDG_DATA_HOME nor HOME is set")?.join("caddie/languages"))
 }
@@ -36,7 +37,8 @@ pub fn all(language: &Language) -> Vec<(PathBuf, String)> {
     let folders = root().into_iter().flat_map(fs::read_dir).flatten().flatten();
     let is_its = |name: &str| name.split('@').next() == Some(&language.name);
     let own = folders.filter(|folder| folder.file_name().to_str().is_some_and(is_its));
-    let with_version = |path: PathBuf| Some((path.clone(), fs::read_to_string(path.join(MARK)).ok()?));
+    let with_version =
+        |path: PathBuf| Some((path.clone(), fs::read_to_string(path.join(MARK)).ok()?));
     let mut all = Vec::from_iter(own.filter_map(|folder| with_version(folder.path())));
     all.sort_by(|a, b| alphanumeric_sort::compare_str(&b.1, &a.1));
     all

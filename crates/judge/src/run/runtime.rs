@@ -63,15 +63,19 @@ impl Runtime {
         });
         let elsewhere =
             language.search.iter().flat_map(|pattern| expand(pattern).into_iter().rev());
+        // conda-forge keeps some programs in a folder of their own name, as `lib/dotnet/dotnet`.
         let inside = |folder: PathBuf| {
-            let commands = language.commands.iter();
-            commands.map(move |command| folder.join("bin").join(command)).filter(|path| path.exists())
+            let places = move |command: &String| {
+                [folder.join("bin"), folder.join("lib").join(command)]
+                    .map(|place| place.join(command))
+            };
+            language.commands.iter().flat_map(places).filter(|path| path.is_file())
         };
-        let own = language.prefix.clone().or_else(|| own_folder::plain(language));
+        let own = language.installation.clone().or_else(|| own_folder::plain(language));
         let numbered = std::iter::once_with(|| own_folder::all(language)).flatten();
         let others = (beside.chain(language.commands.iter().flat_map(on_path)).chain(elsewhere))
             .chain(numbered.flat_map(|(folder, _)| inside(folder)));
-        let others = others.take_while(|_| language.prefix.is_none());
+        let others = others.take_while(|_| language.installation.is_none());
         let candidates = own.into_iter().flat_map(inside).chain(others);
         for candidate in candidates {
             let located = match &language.locate[..] {

@@ -28,7 +28,7 @@ pub struct Language {
     folder: Option<PathBuf>,
     /// The one installation in which to look for its runtime, if it is tied to one.
     #[serde(skip)]
-    pub prefix: Option<PathBuf>,
+    pub installation: Option<PathBuf>,
     /// Whether a user's table takes the keys that it leaves out from the built-in one of its name.
     pub inherit: Option<bool>,
     pub title: String,

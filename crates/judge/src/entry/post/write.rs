@@ -17,7 +17,12 @@ use crate::entry::size::Metric;
 use crate::entry::source::Entry;
 
 /// The post for an entry, with a link to it on `site` if that is given, which runs `demo`.
-pub fn write(entry: &Entry, languages: &Languages, site: Option<Site>, demo: Option<Demo>) -> Result<String> {
+pub fn write(
+    entry: &Entry,
+    languages: &Languages,
+    site: Option<Site>,
+    demo: Option<Demo>,
+) -> Result<String> {
     ensure!(!entry.source.is_empty(), "an empty source has no post");
     let language = entry.title(languages)?;
     let link = site.map(|site| link(entry, languages, site, demo)).transpose()?.unwrap_or_default();
@@ -78,16 +83,21 @@ fn link(entry: &Entry, languages: &Languages, site: Site, demo: Option<Demo>) ->
     let settings = entry.with_harness().map_or(entry.settings.clone(), |whole| whole.settings);
     let Demo { mut header, code, mut footer, input, arguments } = demo.unwrap_or_default();
     if code.is_none() {
-        (header, footer) = (settings.header.unwrap_or_default(), settings.footer.unwrap_or_default());
+        (header, footer) =
+            (settings.header.unwrap_or_default(), settings.footer.unwrap_or_default());
     }
     let mut code = code.map_or_else(|| entry.code(language), |code| Ok(code.into()))?;
     // The sites hold code in a language's own page as text, and convert it when they run it.
-    if let Some(page) = Encoding::of_language(&language.name).filter(|_| str::from_utf8(&code).is_err()) {
+    if let Some(page) =
+        Encoding::of_language(&language.name).filter(|_| str::from_utf8(&code).is_err())
+    {
         code = page.decode(&code)?;
     }
     let (mut flags, mut name) = (settings.flags.unwrap_or_default(), name.clone());
     for need in sites::needs(&name, &code) {
-        flags.extend(Vec::from_iter(need.flags.iter().filter(|flag| !flags.contains(flag)).cloned()));
+        flags.extend(Vec::from_iter(
+            need.flags.iter().filter(|flag| !flags.contains(flag)).cloned(),
+        ));
         name = need.language.clone().unwrap_or(name);
     }
     let link = Link { site, language: name, flags, header, code, footer, input, arguments };

@@ -10,7 +10,7 @@ use crate::challenge::compare::{Comparison, Tokens, Tolerance};
 use crate::challenge::customs::Kind;
 use crate::challenge::customs::Skipping;
 use crate::challenge::{Case, Challenge, Spec};
-use crate::folder::{Check, Definition, Folder};
+use crate::folder::{Checking, Definition, Folder};
 
 pub fn package(folder: &Folder, seed: u64) -> Result<Package> {
     let refusal = || format!("{} cannot be exported", folder.spec().name);
@@ -72,22 +72,22 @@ fn add_check(
         format!(" float_absolute_tolerance {absolute:e} float_relative_tolerance {relative:e}")
     };
     let (is_custom, flags) = match &definition.check {
-        Check::KattisDefault { .. } => return Ok((false, shared)),
-        Check::Checkers(all) => {
+        Checking::KattisDefault { .. } => return Ok((false, shared)),
+        Checking::Checkers(all) => {
             for (number, (source, protocol)) in (1..).zip(all) {
                 programs::add_checker(package, number, source, *protocol, languages)?;
             }
             return Ok((true, shared));
         }
-        Check::Compare(Comparison::Tokens(Tokens { tolerance, .. })) => {
+        Checking::Compare(Comparison::Tokens(Tokens { tolerance, .. })) => {
             (false, format!("case_sensitive{}", tolerance.map(bounds).unwrap_or_default()))
         }
-        Check::Compare(Comparison::Json(tolerance)) => {
+        Checking::Compare(Comparison::Json(tolerance)) => {
             (true, format!("json{}", tolerance.map(bounds).unwrap_or_default()))
         }
-        Check::Compare(Comparison::Lines) => (true, "lines".into()),
-        Check::Compare(Comparison::Exact) => (true, "exact".into()),
-        Check::Compare(other) => bail!("a package cannot compare {other}\n  write a [checker]"),
+        Checking::Compare(Comparison::Lines) => (true, "lines".into()),
+        Checking::Compare(Comparison::Exact) => (true, "exact".into()),
+        Checking::Compare(other) => bail!("a package cannot compare {other}\n  write a [checker]"),
     };
     if is_custom {
         package.add("output_validators/compare/compare.py", include_str!("scripts/compare.py"));

@@ -11,7 +11,7 @@ use super::flags::default_validator;
 use super::settings::{Group, ProblemYaml, Words};
 use crate::challenge::Case;
 use crate::folder::checker::Protocol;
-use crate::folder::definition::{Check, Definition, is_there, read_prose};
+use crate::folder::definition::{Checking, Definition, is_there, read_prose};
 use crate::folder::source::{self, Source};
 use crate::folder::stored;
 use crate::run::{Seconds, Workspace};
@@ -51,10 +51,15 @@ pub fn read(folder: &Path, definition: &mut Definition) -> Result<()> {
     }
     let is_default = checkers.is_empty();
     let reads_hex = problem.reads_hex();
-    definition.check = if is_default { Check::KattisDefault { reads_hex } } else { Check::Checkers(checkers) };
+    definition.check = if is_default {
+        Checking::KattisDefault { reads_hex }
+    } else {
+        Checking::Checkers(checkers)
+    };
     definition.shared_flags = problem.validator_flags.iter().flat_map(Words::split).collect();
     if is_default {
-        default_validator(&definition.shared_flags, reads_hex).with_context(|| files::name(&path))?;
+        default_validator(&definition.shared_flags, reads_hex)
+            .with_context(|| files::name(&path))?;
     }
 
     let data = folder.join("data");
@@ -109,7 +114,8 @@ fn configure(
             has_flags = true;
             case.checker_flags.extend(flags.split());
             if is_default {
-                default_validator(&case.checker_flags, problem.reads_hex()).with_context(|| files::name(path))?;
+                default_validator(&case.checker_flags, problem.reads_hex())
+                    .with_context(|| files::name(path))?;
             }
         }
         if let Some(arguments) = group.args.filter(|_| !has_arguments) {

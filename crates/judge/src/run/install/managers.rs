@@ -21,7 +21,9 @@ pub fn program(manager: Manager) -> Result<PathBuf> {
         Manager::Apt => (&["apt-get"], "use Debian or Ubuntu, or your own system's package"),
     };
     let found = names.iter().find_map(|name| which::which(name).ok());
-    found.with_context(|| format!("it needs {} on the PATH\n  to get that: {remedy}", names.join(" or ")))
+    found.with_context(|| {
+        format!("it needs {} on the PATH\n  to get that: {remedy}", names.join(" or "))
+    })
 }
 
 /// The packages, with the first at `version`.
@@ -47,7 +49,11 @@ pub fn commands(manager: Manager, packages: &[String], folder: &Path) -> Result<
     let command = |program: &Path, words: &[&str]| {
         let mut command = Command::new(program);
         for &word in words {
-            if word == "{folder}" { command.arg(folder) } else { command.arg(word) };
+            if word == "{folder}" {
+                command.arg(folder)
+            } else {
+                command.arg(word)
+            };
         }
         command.env("DEBIAN_FRONTEND", "noninteractive");
         command
@@ -55,7 +61,10 @@ pub fn commands(manager: Manager, packages: &[String], folder: &Path) -> Result<
     let mut commands = match manager {
         Manager::Conda => {
             let channel = ["--override-channels", "--channel", "conda-forge"];
-            vec![command(&program, &[&["create", "--yes", "--prefix", "{folder}"], &channel[..]].concat())]
+            vec![command(
+                &program,
+                &[&["create", "--yes", "--prefix", "{folder}"], &channel[..]].concat(),
+            )]
         }
         Manager::Pip => vec![
             command(&program, &["-m", "venv", "{folder}"]),

@@ -34,7 +34,9 @@ impl<'a> Order<'a> {
     pub fn new(languages: &'a Languages, wanted: &str, prefers_debian: bool) -> Result<Self> {
         let (language, version) = languages.with_version(wanted)?;
         let is_number = |version: &str| {
-            version.split('.').all(|part| !part.is_empty() && part.bytes().all(|b| b.is_ascii_digit()))
+            version
+                .split('.')
+                .all(|part| !part.is_empty() && part.bytes().all(|b| b.is_ascii_digit()))
         };
         ensure!(version.is_none_or(is_number), "a version is written as in python@3.8");
         let mut managers = language.packages.keys().copied().collect_vec();
@@ -61,7 +63,8 @@ impl<'a> Order<'a> {
     /// Installs it into a folder of caddie's own. If that fails, nothing is left of the folder.
     pub fn install(&self, host: &Host, on_line: &dyn Fn(&str)) -> Result<Installed> {
         let root = own_folder::root()?;
-        fs::create_dir_all(&root).with_context(|| format!("cannot create {}", files::name(&root)))?;
+        fs::create_dir_all(&root)
+            .with_context(|| format!("cannot create {}", files::name(&root)))?;
         // Another caddie may be at work on the same folder.
         let lock = File::open(&root)?;
         lock.lock()?;
