@@ -104,6 +104,10 @@ impl Group {
         &self.conventions[0].channel
     }
 
+    pub fn is_fed_on_stdin(&self) -> bool {
+        *self.channel() == Channel::Stdin && !self.conventions[0].is_endless()
+    }
+
     /// Whether more time could still show that one of its conventions passes.
     pub fn is_open(&self, limit: Duration) -> bool {
         self.runs.is_empty() || self.is_stalled && !self.has_hung(limit)

@@ -19,7 +19,6 @@ use itertools::iproduct;
 pub use group::no_convention;
 
 use super::attempt::{Attempt, attempt};
-use super::convention::Channel;
 use super::discover::{Discovery, GLANCE};
 use super::executor::Executor;
 use super::plan::Plan;
@@ -58,11 +57,7 @@ pub fn best_attempt(
     if discovery.ignores_stdin {
         // However the input is written there, the run is the same.
         let mut count = 0..;
-        groups.retain(|group| {
-            *group.channel() != Channel::Stdin
-                || group.conventions[0].is_endless()
-                || count.next() == Some(0)
-        });
+        groups.retain(|group| !group.is_fed_on_stdin() || count.next() == Some(0));
     }
     let calls = iproduct!(&groups, &samples);
     executors[0].expect(calls.map(|(group, sample)| (&group.conventions[0], &sample.case)));
@@ -71,7 +66,7 @@ pub fn best_attempt(
     let mut search = Search { executors, plan, samples, failed: Vec::new(), start };
     let mut has_hung = false;
     if let Some(hang) = discovery.hang {
-        for group in groups.iter_mut().filter(|group| *group.channel() == Channel::Stdin) {
+        for group in groups.iter_mut().filter(|group| group.is_fed_on_stdin()) {
             group.runs.push((limit, hang.clone()));
             has_hung = true;
         }
@@ -84,8 +79,15 @@ pub fn best_attempt(
         let round = Round { time: time.min(limit), is_first: number == 0, first_samples };
         let mut has_ended = false;
         for group in groups.iter_mut().filter(|group| group.is_open(limit)) {
-            if has_hung && !round.is_first || patience == 0 && !(round.is_first && has_ended) {
-                break;
+            let is_due = match round.is_first {
+                true => patience > 0 || has_ended,
+                false => patience > 0 && !has_hung,
+            };
+            // Running out of time is no hang in a program that is meant to be endless.
+            let has_printed = group.runs.iter().any(|(_, run)| !run.stdout.is_empty());
+            let is_endless = group.conventions[0].is_endless() && (round.is_first || has_printed);
+            if !is_due && !is_endless {
+                continue;
             }
             let before = search.failed.len();
             if let Some(passed) = search.exhaust(group, round)? {
