@@ -41,7 +41,9 @@ pub fn run(args: &Args) -> Result<Status> {
     Ok(print::each(&args.files, |path| {
         Ok(print::each(&entry::read(path, &given, FILE_LIMIT)?, |entry| {
             let measure = Measure::of(entry)?;
-            print::result(&measure, args.json, |it| report::measure(&entry.name(), it))?;
+            print::result(&measure, args.json, |measured| {
+                report::measure(&entry.name(), measured)
+            })?;
             Ok(Status::of(!measure.is_claim_false()))
         }))
     }))

@@ -135,5 +135,8 @@ fn report(decided: &Result<(Verdict, String)>, is_xml: bool) -> String {
 fn decide(args: &Args, input: &Path, output: &Path) -> Result<(Verdict, String)> {
     let (puzzle, output) = args.challenge.read_with_output(input, output)?;
     let Verification { verdict, reason, .. } = puzzle.verify(&output, args.lenient)?;
-    Ok((verdict, format!("{verdict}{}\n", reason.map(|it| format!(": {it}")).unwrap_or_default())))
+    Ok((
+        verdict,
+        format!("{verdict}{}\n", reason.map(|why| format!(": {why}")).unwrap_or_default()),
+    ))
 }

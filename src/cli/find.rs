@@ -77,8 +77,8 @@ pub struct Args {
 }
 
 fn name(word: &str) -> Result<String> {
-    let is_name = word.starts_with(|it: char| it.is_ascii_alphabetic())
-        && word.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
+    let is_name = word.starts_with(|first: char| first.is_ascii_alphabetic())
+        && word.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
     ensure!(is_name && word.len() <= 8, "a name is a letter and up to 7 more letters, digits or _");
     Ok(word.into())
 }
@@ -125,7 +125,8 @@ pub fn run(args: &Args) -> Result<Status> {
     let mut found = report(&finding, &table, &language.title, start.elapsed());
 
     if let Some(answer) = &finding.answer {
-        let rows = alphabet.map_or(table.rows.clone(), |it| it.apply(&table.rows, &answer.symbols));
+        let rows = alphabet
+            .map_or(table.rows.clone(), |chosen| chosen.apply(&table.rows, &answer.symbols));
         match confirm(&host, language, &search, &rows, answer)? {
             Confirmation::Confirmed => found.confirmed = true,
             Confirmation::NoRuntime => {}
@@ -157,7 +158,7 @@ impl Args {
 
     fn limits(&self) -> Limits {
         let names = |list: &str| {
-            list.split([' ', ',']).filter(|it| !it.is_empty()).map(String::from).collect()
+            list.split([' ', ',']).filter(|word| !word.is_empty()).map(String::from).collect()
         };
         Limits {
             operators: self.operators.as_deref().map(names),
@@ -199,16 +200,16 @@ fn show(bar: &ProgressBar, progress: Progress) {
 
 fn report(finding: &Finding, table: &Rows, language: &str, time: Duration) -> Found {
     let answer = finding.answer.as_ref();
-    let values = answer.map(|it| it.values.clone()).unwrap_or_default();
+    let values = answer.map(|found| found.values.clone()).unwrap_or_default();
     let letter = |name: &String, value: &i64| Letter { name: name.clone(), value: *value };
     let output = |(class, name)| {
         let row = table.rows.iter().position(|row| row.class == Some(class))?;
         Some(letter(name, values.get(row)?))
     };
-    let symbols = table.symbols.iter().zip(answer.iter().flat_map(|it| &it.symbols));
+    let symbols = table.symbols.iter().zip(answer.iter().flat_map(|found| &found.symbols));
     Found {
-        expression: answer.map(|it| it.expression.clone()),
-        length: answer.map(|it| it.expression.len()),
+        expression: answer.map(|found| found.expression.clone()),
+        length: answer.map(|found| found.expression.len()),
         shortest: finding.is_shortest(),
         seconds: time.as_secs_f64(),
         ruled_out: finding.ruled_out,

@@ -59,7 +59,7 @@ pub struct Args {
     #[arg(long, value_name = "TYPE", value_parser = one_of::<Reading>())]
     input: Option<Reading>,
     /// What an output such as `1 2 3` is
-    #[arg(long, value_name = "TYPE", value_parser = PossibleValuesParser::new(["string", "list"]).try_map(|it| it.parse::<Reading>()))]
+    #[arg(long, value_name = "TYPE", value_parser = PossibleValuesParser::new(["string", "list"]).try_map(|word| word.parse::<Reading>()))]
     output: Option<Reading>,
     /// The absolute or relative error that a number may have
     #[arg(long, value_name = "BOUND", value_parser = bound)]
@@ -70,7 +70,7 @@ fn lines(range: &str) -> Result<Lines, &'static str> {
     let (first, last) = range.split_once('-').unwrap_or((range, range));
     let lines = first.parse().ok().zip(last.parse().ok()).map(|(first, last)| first..=last);
     lines
-        .filter(|it: &Lines| *it.start() > 0 && !it.is_empty())
+        .filter(|range: &Lines| *range.start() > 0 && !range.is_empty())
         .ok_or("write a line as 12, or a range as 12-20")
 }
 
@@ -78,7 +78,7 @@ fn bound(number: &str) -> Result<f64, &'static str> {
     number
         .parse()
         .ok()
-        .filter(|it: &f64| it.is_finite() && *it >= 0.0)
+        .filter(|bound: &f64| bound.is_finite() && *bound >= 0.0)
         .ok_or("it is a number from 0 up")
 }
 
@@ -141,11 +141,14 @@ fn write(file: &SavedText, options: &Options, folder: &Path) -> Result<()> {
 }
 
 fn told(draft: &Draft, account: &Account) -> Vec<String> {
-    let mut lines: Vec<_> = account.read.iter().map(|it| format!("read {it}")).collect();
+    let mut lines: Vec<_> = account.read.iter().map(|place| format!("read {place}")).collect();
     let counts =
         [(draft.terms.len(), "term"), (draft.cases.len() + draft.named_cases.len(), "case")];
-    let counts: Vec<_> =
-        counts.iter().filter(|it| it.0 > 0).map(|&(n, noun)| text::count(n, noun)).collect();
+    let counts: Vec<_> = counts
+        .iter()
+        .filter(|counted| counted.0 > 0)
+        .map(|&(n, noun)| text::count(n, noun))
+        .collect();
     lines.push(format!("kind {}, customs {}: {}", draft.kind, draft.customs, counts.join(" and ")));
     if !draft.terms.is_empty() {
         lines.push(format!("  {}", cut(&list(&draft.terms))));
@@ -154,15 +157,16 @@ fn told(draft: &Draft, account: &Account) -> Vec<String> {
         lines.push(format!("  {}", import::signature(&draft.cases)));
     }
     let ends = draft.cases.first().into_iter().chain(draft.cases.iter().skip(1).next_back());
-    let shown =
-        |it: &Case| format!("  {} -> {}", cut(&list(&it.arguments)), cut(&it.answer.to_string()));
+    let shown = |case: &Case| {
+        format!("  {} -> {}", cut(&list(&case.arguments)), cut(&case.answer.to_string()))
+    };
     lines.extend(ends.filter(|case| !case.arguments.is_empty()).map(shown));
     lines.extend(account.choices.iter().cloned());
     lines.extend(
         account
             .left_out
             .iter()
-            .map(|it| format!("left out {}: {}", import::place(&it.lines), it.reason)),
+            .map(|part| format!("left out {}: {}", import::place(&part.lines), part.reason)),
     );
     lines
 }

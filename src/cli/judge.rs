@@ -73,20 +73,20 @@ pub fn run(args: &Args) -> Result<Status> {
         .map(|path| entry::read(path, &Settings::default(), SOURCE_LIMIT))
         .transpose()?;
     let extended = reference.iter().flatten().next().map(|entry| {
-        Extended::new(&host, &*challenge, entry, &options, None, &progress)?.map_err(|it| {
+        Extended::new(&host, &*challenge, entry, &options, None, &progress)?.map_err(|report| {
             anyhow!(
                 "the reference {} is not accepted: {}: {}",
-                it.name,
-                it.verdict,
-                it.reason.unwrap_or_default()
+                report.name,
+                report.verdict,
+                report.reason.unwrap_or_default()
             )
         })
     });
     let extended = extended.transpose()?;
-    let challenge = extended.as_ref().map_or(&*challenge, |it| it as &dyn Challenge);
+    let challenge = extended.as_ref().map_or(&*challenge, |wider| wider as &dyn Challenge);
     let judge = |entry: &Entry, first| {
         let options = Options { first, ..options.clone() };
-        alone_or_in_harness(entry, |it| judge::judge(&host, challenge, it, &options, &progress))
+        alone_or_in_harness(entry, |one| judge::judge(&host, challenge, one, &options, &progress))
     };
     let option = |path: &PathBuf| {
         format!(" --reference {}", quote_for_shell(path.as_os_str().as_encoded_bytes()))
@@ -100,8 +100,8 @@ pub fn run(args: &Args) -> Result<Status> {
         while !print::is_closed() {
             for version in watch.poll(&given, judge) {
                 match version {
-                    Ok(it) => print::result(&it, args.json, |it| {
-                        report::version(it, &command(&it.report))
+                    Ok(version) => print::result(&version, args.json, |version| {
+                        report::version(version, &command(&version.report))
                     })?,
                     Err(error) => _ = print::error(&error),
                 }
@@ -122,11 +122,16 @@ pub fn run(args: &Args) -> Result<Status> {
         (entries.len() > 1 && !args.json, Status::Done, Vec::new());
     for (name, entry) in entries {
         let report = entry.and_then(|entry| judge(&entry, Vec::new()));
-        status = status
-            .max(report.as_ref().map_or_else(print::error, |it| Status::of(it.is_accepted())));
-        if let Some(report) = report.as_ref().ok().filter(|it| !(is_table && it.is_accepted())) {
+        status = status.max(
+            report.as_ref().map_or_else(print::error, |judged| Status::of(judged.is_accepted())),
+        );
+        if let Some(report) =
+            report.as_ref().ok().filter(|judged| !(is_table && judged.is_accepted()))
+        {
             let gap = if is_table { "\n" } else { "" };
-            print::result(report, args.json, |it| report::text(it, &command(it)) + gap)?;
+            print::result(report, args.json, |judged| {
+                report::text(judged, &command(judged)) + gap
+            })?;
         }
         reports.push(report.map_err(|_| name));
     }

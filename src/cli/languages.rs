@@ -31,7 +31,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Status> {
     let (languages, host) = (Languages::load()?, args.check.then(|| Host::new(true)).transpose()?);
     let found = inventory::take(&languages, &args.names, host.as_ref())?;
-    let status = Status::of(found.iter().all(|it| it.works != Some(false)));
+    let status = Status::of(found.iter().all(|language| language.works != Some(false)));
     if args.json {
         found.iter().try_for_each(print::json)?;
     } else {

@@ -30,7 +30,8 @@ pub struct EncodingArgs {
 }
 
 fn encodings() -> impl TypedValueParser<Value = Encoding> {
-    let values = Encoding::all().map(|it| PossibleValue::new(it.name()).aliases(it.aliases()));
+    let values = Encoding::all()
+        .map(|encoding| PossibleValue::new(encoding.name()).aliases(encoding.aliases()));
     PossibleValuesParser::new(values).try_map(|name| name.parse::<Encoding>())
 }
 

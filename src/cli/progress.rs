@@ -36,9 +36,9 @@ pub fn of_search(deadline: Instant, metric: Metric) -> impl Fn(Event) + Sync {
         let shown = current.get_or_insert_with(|| bar("searching", "s"));
         match event {
             Event::Judging(Progress::Started(name)) => *shown = bar(&name, "cases"),
-            Event::Judging(Progress::Trying(cases)) => shown.update(|it| {
-                it.set_pos(0);
-                it.set_len(cases as u64);
+            Event::Judging(Progress::Trying(cases)) => shown.update(|state| {
+                state.set_pos(0);
+                state.set_len(cases as u64);
             }),
             Event::Judging(Progress::Passed(cases)) => shown.inc(cases as u64),
             Event::Judging(Progress::Shrinking) => shown.set_message("shrinking"),

@@ -28,8 +28,8 @@ pub fn run(args: &Args) -> Result<Status> {
     let (puzzle, output) = args.files.read()?;
     let verification = puzzle.verify(&output, args.lenient)?;
     let excuse = "  the answer itself is right; --lenient accepts it\n";
-    print::result(&verification, args.json, |it| {
-        report::verification(it) + if it.is_excusable { excuse } else { "" }
+    print::result(&verification, args.json, |verified| {
+        report::verification(verified) + if verified.is_excusable { excuse } else { "" }
     })?;
     Ok(Status::of(verification.reason.is_none()))
 }

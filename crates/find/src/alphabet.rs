@@ -68,7 +68,7 @@ impl Alphabet {
         );
         let most = search.syntax.integers.greatest();
         ensure!(
-            choices.iter().all(|it| (-most..=most).contains(it)),
+            choices.iter().all(|choice| (-most..=most).contains(choice)),
             "in this language, inputs must be from -{most} to {most}"
         );
         // Values that no row has show the faults that no alphabet would mend.
@@ -106,8 +106,11 @@ impl Alphabet {
         let mut fronts = vec![Front { tried: 0, spent: Duration::ZERO, last: Duration::ZERO }];
         let mut is_proved = true;
         loop {
-            let room =
-                finding.answer.as_ref().map(|it| it.expression.len() - 1).or(search.max_length);
+            let room = finding
+                .answer
+                .as_ref()
+                .map(|answer| answer.expression.len() - 1)
+                .or(search.max_length);
             let open = (1..).zip(&fronts).take(room.unwrap_or(usize::MAX));
             let open =
                 open.filter(|(_, front)| listed.as_ref().is_none_or(|all| front.tried < all.len()));
@@ -228,7 +231,7 @@ fn matching(targets: &[Allowed], values: &[i64]) -> Option<Vec<usize>> {
             is_taken
         })
     }
-    targets.iter().all(|target| values.iter().any(|&it| target.contains(it))).then_some(())?;
+    targets.iter().all(|target| values.iter().any(|&value| target.contains(value))).then_some(())?;
     let mut owners = vec![None; values.len()];
     for target in 0..targets.len() {
         place(target, (targets, values), &mut owners, &mut vec![false; values.len()])

@@ -29,7 +29,7 @@ impl Apart {
     /// The same for the hole that the step leaves.
     pub fn below(self, step: &Step, problem: &Problem) -> Self {
         use Operation::*;
-        let is_same = |values: &[i64]| values.iter().all(|it| *it == values[0]);
+        let is_same = |values: &[i64]| values.iter().all(|value| *value == values[0]);
         if !self.is_uniform || !step.values.into_iter().all(is_same) {
             let merges =
                 |pairs, values| if pairs == 0 { 0 } else { pairs & problem.table.merges(values) };

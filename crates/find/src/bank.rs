@@ -142,7 +142,7 @@ impl Bank {
         let length = self.levels.len();
         let batches = self.batches(problem, length, |_| true, usize::MAX);
         let candidates = self.candidates(problem, length, &batches);
-        let Some((level, kept)) = candidates.and_then(|it| self.level(problem, it)) else {
+        let Some((level, kept)) = candidates.and_then(|found| self.level(problem, found)) else {
             return false;
         };
         self.known.extend(kept.iter().map(Candidate::item));
@@ -160,7 +160,7 @@ impl Bank {
         let most = self.levels[self.length()].shapes.len() / 2;
         for length in self.levels.len() + self.slices.len()..=longest {
             let batches = self.batches(problem, length, Operation::is_slow_to_invert, most);
-            let splits = batches.iter().map(|it| (it.form, it.lengths)).collect();
+            let splits = batches.iter().map(|batch| (batch.form, batch.lengths)).collect();
             let (level, _) = self.level(problem, self.candidates(problem, length, &batches)?)?;
             self.slices.push(Slice { level, splits });
         }
@@ -190,11 +190,16 @@ impl Bank {
 
         let rows = problem.table.rows.len();
         let mut values = vec![0; kept.len() * rows];
-        values.par_chunks_mut(rows).zip(&kept).with_min_len(1024).for_each(|(values, it)| {
-            self.evaluate(problem, it.recipe, it.first, values);
-        });
-        let (recipes, shapes) =
-            kept.par_iter().with_min_len(1024).map(|it| (it.recipe, it.shape)).unzip();
+        values.par_chunks_mut(rows).zip(&kept).with_min_len(1024).for_each(
+            |(values, candidate)| {
+                self.evaluate(problem, candidate.recipe, candidate.first, values);
+            },
+        );
+        let (recipes, shapes) = kept
+            .par_iter()
+            .with_min_len(1024)
+            .map(|candidate| (candidate.recipe, candidate.shape))
+            .unzip();
         Some((Level::new(problem.table, recipes, shapes, values), kept))
     }
 
@@ -229,14 +234,14 @@ impl Bank {
         let variables = (0..grammar.variables.len())
             .filter(|&index| grammar.variables[index].len() == length)
             .map(|index| (Recipe::Variable(index as u8), grammar.variable_shape(index), 0));
-        let literals =
-            literals.map(|it| (Recipe::Literal, grammar.literal_shape(&it.to_string()), it));
+        let literals = literals
+            .map(|literal| (Recipe::Literal, grammar.literal_shape(&literal.to_string()), literal));
         let mut values = vec![0; table.rows.len()];
         let leaves = variables.chain(literals).map(|(recipe, shape, literal)| {
             self.evaluate(problem, recipe, literal, &mut values);
             Candidate::new(problem, recipe, shape, &values)
         });
-        lists.insert(0, leaves.filter(|it| !self.known.covers(it.item())).collect());
+        lists.insert(0, leaves.filter(|leaf| !self.known.covers(leaf.item())).collect());
         Some(lists)
     }
 
@@ -252,27 +257,30 @@ impl Bank {
         let forms = problem.grammar.forms.iter().enumerate();
         for (index, form) in forms.filter(|(_, form)| is_wanted(form.operation)) {
             let arity = form.slots.len();
-            let is_stored = |split: &[usize; 3]| split.iter().all(|&it| it <= self.length());
+            let is_stored =
+                |split: &[usize; 3]| split.iter().all(|&length| length <= self.length());
             for split in splits(length.saturating_sub(form.length), arity).filter(is_stored) {
                 let kinds = (0..1 << arity).map(|bits| [0, 1, 2].map(|at| bits >> at & 1 == 1));
                 let kinds = kinds.filter(|&constants| !form.operation.is_pointless(constants));
                 let ranges = |at: usize, constants: [bool; 3]| {
                     let groups = self.levels[split[at]].groups_for(form.slots[at]);
-                    let is_due =
-                        move |it: &&Group| (it.shape.marks & mark::CONSTANT != 0) == constants[at];
+                    let is_due = move |group: &&Group| {
+                        (group.shape.marks & mark::CONSTANT != 0) == constants[at]
+                    };
                     groups.filter(is_due).map(Group::range)
                 };
                 let size = |constants| {
-                    let count = |at| ranges(at, constants).map(|it| it.len()).sum();
+                    let count = |at| ranges(at, constants).map(|range| range.len()).sum();
                     (0..arity).map(count).fold(1, usize::saturating_mul)
                 };
                 if kinds.clone().map(size).fold(0, usize::saturating_add) > most {
                     continue;
                 }
-                for constants in kinds.filter(|&it| size(it) > 0) {
+                for constants in kinds.filter(|&kind| size(kind) > 0) {
                     let choices = |at: usize| {
                         let Some(slot) = form.slots.get(at) else { return vec![Id::ZERO] };
-                        let ids = ranges(at, constants).flatten().map(|it| Id::new(split[at], it));
+                        let ids =
+                            ranges(at, constants).flatten().map(|index| Id::new(split[at], index));
                         ids.filter(|&id| slot.takes(self.shape(id))).collect()
                     };
                     batches.push(Batch {
@@ -310,7 +318,7 @@ impl Bank {
                 }
             }
         }
-        found.retain(|it| !self.known.covers(it.item()));
+        found.retain(|candidate| !self.known.covers(candidate.item()));
         found.shrink_to_fit();
         (!problem.must_stop()).then_some(found)
     }
@@ -347,7 +355,12 @@ fn uncovered(
 ) -> impl Iterator<Item = (u64, &Candidate)> {
     let count = candidates.iter().map(Vec::len).sum::<usize>();
     let mut held: Vec<&Candidate> = Vec::with_capacity(count / shards + count / 16);
-    held.extend(candidates.iter().flatten().filter(|it| shard(it.fingerprint, shards) == number));
+    held.extend(
+        candidates
+            .iter()
+            .flatten()
+            .filter(|candidate| shard(candidate.fingerprint, shards) == number),
+    );
     let (mut sieve, mut is_kept) = (Sieve::with_room(held.len()), vec![false; held.len()]);
     for (index, candidate) in held.iter().enumerate() {
         let item = |index: usize| held[index].item();
@@ -356,5 +369,8 @@ fn uncovered(
             is_kept[index] = true;
         }
     }
-    held.into_iter().zip(is_kept).filter(|it| it.1).map(|(it, _)| (it.order(), it))
+    held.into_iter()
+        .zip(is_kept)
+        .filter(|(_, is_kept)| *is_kept)
+        .map(|(kept, _)| (kept.order(), kept))
 }

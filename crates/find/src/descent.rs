@@ -96,7 +96,7 @@ pub fn sweep(problem: &Problem, bank: &Bank, memos: &Memos, length: usize) -> Sw
     let size = 1 << room.ilog2().clamp(12, wanted);
     let found = rayon::broadcast(|thread| {
         let mut memo = memos.0[thread.index()].lock().unwrap_or_else(PoisonError::into_inner);
-        memo.take_if(|it| it.size() != size);
+        memo.take_if(|old| old.size() != size);
         let mut walker = Walker {
             problem,
             bank,
@@ -178,7 +178,7 @@ impl<'a> Walker<'a> {
                     self.memo.stack[hole.depth][..guides].iter().map(|&key| self.memo.need(key));
                 let classes = if apart.is_uniform { self.problem.table.classes } else { 0 };
                 classes as i64 <= high - low + 1
-                    && needs.all(|need| (low..=high).any(|it| need.contains(it)))
+                    && needs.all(|need| (low..=high).any(|value| need.contains(value)))
             };
             if !operation.few_results().is_none_or(reaches) {
                 continue;
@@ -332,7 +332,7 @@ impl<'a> Walker<'a> {
         level.keep_apart(problem.table, pairs, apart.period, &mut self.live);
         for row in 0..problem.table.guides() {
             if self.live.len() <= 2
-                && self.live.iter().map(|it| it.bits.count_ones()).sum::<u32>() <= FEW
+                && self.live.iter().map(|word| word.bits.count_ones()).sum::<u32>() <= FEW
             {
                 break;
             }

@@ -70,10 +70,11 @@ impl<'a> Grammar<'a> {
         for name in limits.operators.iter().flatten().filter(|name| *name != "[]") {
             named(syntax, name)?;
         }
-        let allows =
-            |name: &str| limits.operators.iter().all(|all| all.iter().any(|it| it == name));
+        let allows = |name: &str| {
+            limits.operators.iter().all(|all| all.iter().any(|allowed| allowed == name))
+        };
         let mut operators: Vec<Operator> =
-            syntax.operators.iter().filter(|it| allows(&it.name())).cloned().collect();
+            syntax.operators.iter().filter(|operator| allows(&operator.name())).cloned().collect();
         if syntax.chains {
             operators.extend(chains(&operators));
         }
@@ -95,13 +96,15 @@ impl<'a> Grammar<'a> {
             limits.max_uses.is_none_or(|uses| (1..=MOST_USES).contains(&uses)),
             "the uses of a variable can be limited to between 1 and {MOST_USES}"
         );
-        let slots =
-            forms.iter().flat_map(|form| &form.slots).filter(|it| it.forbidden & mark::EDGES != 0);
+        let slots = forms
+            .iter()
+            .flat_map(|form| &form.slots)
+            .filter(|slot| slot.forbidden & mark::EDGES != 0);
         let implied = std::array::from_fn(|edge| {
             let (fussy, others): (Vec<&Slot>, _) =
-                slots.clone().partition(|it| it.forbidden >> edge & 1 == 1);
+                slots.clone().partition(|slot| slot.forbidden >> edge & 1 == 1);
             let forbidden =
-                |slots: Vec<&Slot>| slots.iter().fold(0, |marks, it| marks | it.forbidden);
+                |slots: Vec<&Slot>| slots.iter().fold(0, |marks, slot| marks | slot.forbidden);
             let side = if mark::FIRST >> edge & 1 == 1 { mark::FIRST } else { mark::LAST };
             forbidden(fussy) & !forbidden(others) & side
         });
@@ -194,8 +197,8 @@ fn with_implied(implied: &[u16; 10], marks: u16) -> u16 {
 
 /// Where a name has two meanings, as `-` does, this is the one with more operands.
 fn named<'a>(syntax: &'a Syntax, name: &str) -> Result<&'a Operator> {
-    let found = syntax.operators.iter().filter(|it| it.name() == name);
-    found.max_by_key(|it| it.does.arity()).with_context(|| {
+    let found = syntax.operators.iter().filter(|operator| operator.name() == name);
+    found.max_by_key(|one| one.does.arity()).with_context(|| {
         let mut names: Vec<String> = syntax.operators.iter().map(Operator::name).collect();
         names.sort();
         names.dedup();
@@ -222,7 +225,9 @@ fn chains(operators: &[Operator]) -> Vec<Operator> {
 fn brackets(operators: &[Operator]) -> Vec<Operator> {
     let types = [Type::Integer, Type::Fraction, Type::Boolean].into_iter();
     types
-        .filter(|&it| it == Type::Integer || operators.iter().any(|operator| operator.gives == it))
+        .filter(|&kind| {
+            kind == Type::Integer || operators.iter().any(|operator| operator.gives == kind)
+        })
         .map(|gives| Operator {
             text: format!("({OPERAND})"),
             does: Operation::Identity,
@@ -266,7 +271,9 @@ fn spaced_forms(operator: &Operator) -> Vec<Form> {
         (&operator.space_after, shape::last_mark, false),
     ];
     for (tokens, mark_of, is_before) in sides {
-        for (index, tokens) in tokens.iter().enumerate().take(arity).filter(|it| !it.1.is_empty()) {
+        for (index, tokens) in
+            tokens.iter().enumerate().take(arity).filter(|numbered| !numbered.1.is_empty())
+        {
             let mut spaced = forms.clone();
             for form in &mut spaced {
                 form.length += 1;

@@ -63,7 +63,7 @@ impl<'a> Step<'a> {
             (ShiftLeft | ShiftRight, 1) => 0,
             _ => return false,
         };
-        self.values[0].iter().all(|&it| it == absorbing)
+        self.values[0].iter().all(|&value| value == absorbing)
     }
 
     /// Whether this and the step outside it do what a smaller literal would, as in `_+3-5`.
@@ -92,9 +92,9 @@ impl<'a> Step<'a> {
             (BitXor, BitXor) => Some(a ^ b),
             _ => None,
         };
-        merged.is_some_and(|it| (1..=small_literal.min(99)).contains(&it))
-            && self.values[0].iter().all(|&it| it == a)
-            && outer.values[0].iter().all(|&it| it == b)
+        merged.is_some_and(|literal| (1..=small_literal.min(99)).contains(&literal))
+            && self.values[0].iter().all(|&value| value == a)
+            && outer.values[0].iter().all(|&value| value == b)
     }
 
     /// Every operand on a row, given the hole's value.
@@ -165,7 +165,7 @@ impl<'a> Hole<'a> {
             let unwelcome = self.slot.forbidden & mark::TYPE;
             grammar.forms[step.form].slots[step.at].forbidden & unwelcome == unwelcome
         };
-        step.values[0].iter().all(|&it| it == neutral) && keeps_type()
+        step.values[0].iter().all(|&value| value == neutral) && keeps_type()
     }
 
     /// The value of the whole expression on a row, given the hole's.

@@ -184,7 +184,7 @@ fn floor(value: i64, by: i64) -> i64 {
     if value.saturating_abs() > MAX / 2 {
         value
     } else {
-        floor_divide(value, by).map_or(0, |it| it.0)
+        floor_divide(value, by).map_or(0, |division| division.0)
     }
 }
 
@@ -353,10 +353,12 @@ fn exponent(need: &Need, base: i64, at: impl Fn(i64) -> bool) -> Need {
         return spans.into();
     }
     let limit = greatest_size(need);
-    let powers = (0..64)
-        .map_while(|exponent| power(base, exponent).filter(|it| it.saturating_abs() <= limit));
-    let bits =
-        powers.enumerate().fold(0, |bits, (at, it)| bits | u128::from(need.contains(it)) << at);
+    let powers = (0..64).map_while(|exponent| {
+        power(base, exponent).filter(|raised| raised.saturating_abs() <= limit)
+    });
+    let bits = powers
+        .enumerate()
+        .fold(0, |bits, (at, raised)| bits | u128::from(need.contains(raised)) << at);
     Need::from_window(0, bits)
 }
 

@@ -147,7 +147,7 @@ impl Filter {
 
     pub fn new(need: &Need) -> Self {
         let below = |end: u32| {
-            [end.min(128), end.saturating_sub(128)].map(|it| !u128::MAX.unbounded_shl(it))
+            [end.min(128), end.saturating_sub(128)].map(|shift| !u128::MAX.unbounded_shl(shift))
         };
         let mut sizes = [0; 2];
         for &(low, high) in need.spans.all() {
@@ -189,10 +189,10 @@ fn hash(shift: Shift, values: &[i64]) -> (usize, u64) {
     let (rest, first) = (values.iter().skip(1), values.first().copied().unwrap_or(0));
     let hash = match shift {
         Shift::None => values.iter().copied().fold(1, mix),
-        Shift::Added => rest.map(|it| it.wrapping_sub(first)).fold(2, mix),
-        Shift::Subtracted => rest.map(|&it| first.wrapping_sub(it)).fold(2, mix),
+        Shift::Added => rest.map(|value| value.wrapping_sub(first)).fold(2, mix),
+        Shift::Subtracted => rest.map(|&value| first.wrapping_sub(value)).fold(2, mix),
         // Flipping may also cut a value to 32 bits.
-        Shift::Flipped => rest.map(|it| (it ^ first) & 0xffff_ffff).fold(3, mix),
+        Shift::Flipped => rest.map(|value| (value ^ first) & 0xffff_ffff).fold(3, mix),
     };
     let hash = mix(hash, 0);
     ((hash >> 20) as usize, 1 << (hash >> 58) | 1 << (hash >> 52 & 63) | 1 << (hash >> 46 & 63))
@@ -243,7 +243,8 @@ impl Level {
             let mut splits = [0; 64];
             for (split, &(a, b)) in splits.iter_mut().zip(&table.pairs) {
                 let members = block.chunks(rows).rev();
-                *split = members.fold(0, |bits, it| bits << 1 | u64::from(it[a] != it[b]));
+                *split =
+                    members.fold(0, |bits, member| bits << 1 | u64::from(member[a] != member[b]));
             }
             splits
         };
@@ -292,7 +293,7 @@ impl Level {
                 live[at].bits &= !0 << (start % 64);
                 live.last_mut()
                     .into_iter()
-                    .for_each(|it| it.bits &= !0 >> (end.wrapping_neg() % 64));
+                    .for_each(|word| word.bits &= !0 >> (end.wrapping_neg() % 64));
             }
         };
         let (mut start, mut end) = (0, 0);
@@ -312,12 +313,12 @@ impl Level {
     pub fn keep_apart(&self, table: &Table, pairs: u64, period: Option<i64>, live: &mut Vec<Live>) {
         if let Some(period) = period {
             let spread = self.spreads[period as usize].get_or_init(|| self.spread(table, period));
-            simd::narrow(live, |it| spread[it.block]);
+            simd::narrow(live, |word| spread[word.block]);
         } else if pairs != 0 {
             simd::narrow(live, |Live { block, bits }| {
                 let mut splits = simd::ones(pairs).map(|pair| self.splits[block][pair]);
                 splits
-                    .try_fold(bits, |bits, split| Some(bits & split).filter(|&it| it != 0))
+                    .try_fold(bits, |bits, split| Some(bits & split).filter(|&kept| kept != 0))
                     .unwrap_or(0)
             });
         }

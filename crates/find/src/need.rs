@@ -127,8 +127,9 @@ impl Spans {
     #[inline(always)]
     pub fn negated(&self) -> Self {
         let reversed = self.all().iter().rev();
-        reversed
-            .fold(Self::NONE, |it, span| it.with(span.1.saturating_neg(), span.0.saturating_neg()))
+        reversed.fold(Self::NONE, |need, span| {
+            need.with(span.1.saturating_neg(), span.0.saturating_neg())
+        })
     }
 }
 

@@ -119,7 +119,7 @@ impl Operation {
         use Operation::*;
         match self {
             Add | Multiply | BitAnd | BitOr | BitXor | Either | Both => Some(self),
-            Compare(it) => Some(Compare(it.mirrored())),
+            Compare(comparison) => Some(Compare(comparison.mirrored())),
             Chain(first, second) => Some(Chain(second.mirrored(), first.mirrored())),
             _ => None,
         }
@@ -204,7 +204,7 @@ impl Integers {
             ShiftRight if self.wraps() => i64::from((a as i32).wrapping_shr(b as u32)),
             ShiftLeft => {
                 let count = self.shift_count(b)?;
-                self.bitwise(Some(a << count).filter(|it| it >> count == a)?)?
+                self.bitwise(Some(a << count).filter(|shifted| shifted >> count == a)?)?
             }
             ShiftRight => self.bitwise(a >> self.shift_count(b)?)?,
             Bit => i64::from(b >= 0 && a >> b.min(63) & 1 == 1),
@@ -215,7 +215,7 @@ impl Integers {
             Both => i64::from(a != 0 && b != 0),
             IfThenElse => choose(a, b, c),
             ThenIfElse => choose(b, a, c),
-            Compare(it) => i64::from(it.holds(a, b)),
+            Compare(comparison) => i64::from(comparison.holds(a, b)),
             Chain(first, second) => i64::from(first.holds(a, b) && second.holds(b, c)),
         };
         (value.unsigned_abs() >> self.bits == 0).then_some(value)

@@ -83,7 +83,8 @@ impl<'a> Plans<'a> {
         }
         let mut splits = Vec::new();
         for lengths in bank::splits(length.saturating_sub(form.length), arity) {
-            if self.bank.slice(length).is_some_and(|it| it.splits.contains(&(index, lengths))) {
+            if self.bank.slice(length).is_some_and(|slice| slice.splits.contains(&(index, lengths)))
+            {
                 continue;
             }
             let mut slots: Vec<Slot> = (0..arity).map(|at| form.slot(at, whole)).collect();
@@ -108,7 +109,7 @@ impl<'a> Plans<'a> {
             }
             // Whether the hole may be a constant depends on which other operands are.
             for constants in (0..1 << arity).filter(|constants| constants >> at & 1 == 0) {
-                let constants = [0, 1, 2].map(|it| constants >> it & 1 == 1);
+                let constants = [0, 1, 2].map(|place| constants >> place & 1 == 1);
                 splits.extend(self.split(form, whole, (at, lengths, &slots), constants));
             }
         }
@@ -135,7 +136,7 @@ impl<'a> Plans<'a> {
             (!groups.is_empty()).then_some(Operand { length: lengths[at], slot: slots[at], groups })
         };
         let operands =
-            (0..slots.len()).filter(|&it| it != at).map(operand).collect::<Option<_>>()?;
+            (0..slots.len()).filter(|&other| other != at).map(operand).collect::<Option<_>>()?;
         constants[at] = true;
         let is_constant = !constants[..slots.len()].contains(&false);
         let needs_variable = form.operation.is_pointless(constants)

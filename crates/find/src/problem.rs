@@ -22,7 +22,7 @@ pub struct Problem<'a> {
 
 impl Problem<'_> {
     pub fn must_stop(&self) -> bool {
-        self.interrupt.is_some_and(|it| it.load(Relaxed)) || Instant::now() >= self.deadline
+        self.interrupt.is_some_and(|flag| flag.load(Relaxed)) || Instant::now() >= self.deadline
     }
 }
 

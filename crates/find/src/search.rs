@@ -109,7 +109,7 @@ impl<'a> Search<'a> {
     }
 
     pub(super) fn is_over(&self, deadline: Instant) -> bool {
-        self.interrupt.is_some_and(|it| it.load(Relaxed)) || Instant::now() >= deadline
+        self.interrupt.is_some_and(|flag| flag.load(Relaxed)) || Instant::now() >= deadline
     }
 
     pub(super) fn grammar(&self) -> Result<Grammar<'a>> {
@@ -123,7 +123,8 @@ impl<'a> Search<'a> {
         let most = self.syntax.integers.greatest();
         for Row { line, inputs, allowed, .. } in rows {
             ensure!(
-                inputs.iter().all(|it| (-most..=most).contains(it)) && allowed.meets(-most, most),
+                inputs.iter().all(|input| (-most..=most).contains(input))
+                    && allowed.meets(-most, most),
                 "line {line}: in this language, inputs and goals must be from -{most} to {most}"
             );
         }
@@ -151,7 +152,7 @@ impl<'a> Search<'a> {
 
 /// The solution, with its values in the order of `rows`, from which `table` was made.
 pub(super) fn answer(Solution { text, values }: Solution, table: &Table, rows: &[Row]) -> Answer {
-    let place = |row: &Row| table.rows.iter().position(|it| it.inputs == row.inputs);
+    let place = |row: &Row| table.rows.iter().position(|other| other.inputs == row.inputs);
     let values = rows.iter().filter_map(place).map(|at| values[at]).collect();
     Answer { expression: text, values, symbols: Vec::new() }
 }

@@ -85,7 +85,7 @@ impl Known {
     pub fn extend(&mut self, fresh: impl Iterator<Item = Item> + Clone + Sync) {
         let shards = self.0.len();
         self.0.par_iter_mut().enumerate().for_each(|(number, (sieve, items))| {
-            items.extend(fresh.clone().filter(|it| shard(it.0, shards) == number));
+            items.extend(fresh.clone().filter(|item| shard(item.0, shards) == number));
             *sieve = Sieve::with_room(items.len());
             for (index, &item) in items.iter().enumerate() {
                 if let Some(place) = sieve.place(item, |index| items[index], drop) {

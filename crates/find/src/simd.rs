@@ -37,7 +37,7 @@ impl Instructions {
     pub fn all() -> Vec<Self> {
         let mut all = vec![Self(Arch::Scalar), Self::best()];
         #[cfg(target_arch = "x86_64")]
-        all.extend(pulp::x86::V3::try_new().map(|it| Self(Arch::V3(it))));
+        all.extend(pulp::x86::V3::try_new().map(|features| Self(Arch::V3(features))));
         all
     }
 
@@ -56,8 +56,9 @@ impl Instructions {
             ),
             _ => {
                 let bytes = set.map(u128::to_le_bytes);
-                let has =
-                    |it: u8| bytes[usize::from(it >> 7)][usize::from(it & 15)] >> (it >> 4 & 7);
+                let has = |byte: u8| {
+                    bytes[usize::from(byte >> 7)][usize::from(byte & 15)] >> (byte >> 4 & 7)
+                };
                 narrow(live, |Live { block, bits }| {
                     let members = ones(bits).filter(|&at| has(column[block].0[at]) & 1 == 1);
                     members.fold(0, |bits, at| bits | 1 << at)

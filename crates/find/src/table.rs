@@ -96,7 +96,10 @@ impl Allowed {
         let spans = self.0.iter().fold(Spans::NONE, |spans, &(low, high)| spans.with(low, high));
         match spans.hull() {
             Some((low, high)) if self.0.len() > 3 && high.abs_diff(low) < PERIOD as u64 => {
-                Need::from_window(low, self.members().fold(0, |bits, it| bits | 1 << (it - low)))
+                Need::from_window(
+                    low,
+                    self.members().fold(0, |bits, member| bits | 1 << (member - low)),
+                )
             }
             _ => spans.into(),
         }
@@ -146,7 +149,9 @@ impl Table {
     /// Takes a row of each goal in turn, as rows with one goal tend to rule out the same things.
     fn arranged(mut rows: Vec<Row>) -> Self {
         // Large inputs spread the values of expressions widest.
-        rows.sort_by_key(|row| !row.inputs.iter().map(|it| it.unsigned_abs()).min().unwrap_or(0));
+        rows.sort_by_key(|row| {
+            !row.inputs.iter().map(|input| input.unsigned_abs()).min().unwrap_or(0)
+        });
         let mut counts = HashMap::new();
         let mut turns: Vec<_> = (rows.into_iter())
             .map(|row| {
@@ -191,7 +196,7 @@ impl Table {
             chosen.push(value);
         }
         let pinned =
-            |row: &Row| row.class.map_or(row.allowed.clone(), |it| Allowed::only(chosen[it]));
+            |row: &Row| row.class.map_or(row.allowed.clone(), |class| Allowed::only(chosen[class]));
         Some(self.rows.iter().map(pinned).collect())
     }
 
@@ -224,7 +229,7 @@ impl Table {
     ) -> bool {
         seen.clear();
         self.rows.iter().enumerate().all(|(index, row)| {
-            let Some(value) = value(index).filter(|&it| row.allowed.contains(it)) else {
+            let Some(value) = value(index).filter(|&given| row.allowed.contains(given)) else {
                 return false;
             };
             match row.class.map(|class| seen.get(class)) {

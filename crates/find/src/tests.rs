@@ -66,7 +66,7 @@ fn inverting_never_loses_a_value() {
                     result,
                 );
                 assert!(
-                    single.is_none_or(|it| it == Some(operands[hole])),
+                    single.is_none_or(|found| found == Some(operands[hole])),
                     "{operation:?} {operands:?}"
                 );
             }
@@ -84,10 +84,10 @@ fn every_instruction_set_gives_what_plain_arithmetic_does() {
         let bits: u64 = random.random();
         let members: Vec<usize> = simd::ones(bits).filter(|&at| is_member(at)).collect();
         for instructions in Instructions::all() {
-            let rests = instructions.remainders(&[values.map(|it| it as f64)], period);
+            let rests = instructions.remainders(&[values.map(|value| value as f64)], period);
             assert_eq!(
                 rests[0].0,
-                values.map(|it| simd::stored(it.rem_euclid(period.into()) as u8))
+                values.map(|value| simd::stored(value.rem_euclid(period.into()) as u8))
             );
             let mut live = vec![Live { block: 0, bits }];
             instructions.keep(&[Block(bytes.map(simd::stored))], set, &mut live);
@@ -109,7 +109,7 @@ fn enumerate(
         let values = inputs.iter().map(|row| row[index]).collect();
         levels[name.len()].insert((grammar.variable_shape(index), values), name.clone());
     }
-    for (value, text) in (0..=grammar.small_literal).map(|it| (it, it.to_string())) {
+    for (value, text) in (0..=grammar.small_literal).map(|literal| (literal, literal.to_string())) {
         levels[text.len()].insert((grammar.literal_shape(&text), vec![value; inputs.len()]), text);
     }
     for length in 2..=longest {
@@ -126,8 +126,10 @@ fn enumerate(
                     {
                         let fitting =
                             levels[size].iter().filter(|((shape, _), _)| slot.takes(*shape));
-                        longer
-                            .extend(fitting.map(|it| (left - size, [&chosen[..], &[it]].concat())));
+                        longer.extend(
+                            fitting
+                                .map(|operand| (left - size, [&chosen[..], &[operand]].concat())),
+                        );
                     }
                 }
                 partial = longer;
@@ -139,7 +141,7 @@ fn enumerate(
                     grammar.integers.apply(form.operation, [0, 1, 2].map(|at| operand(at).1[row]))
                 };
                 let (shapes, texts): (Vec<_>, Vec<_>) =
-                    operands.iter().map(|(it, text)| (it.0, *text)).unzip();
+                    operands.iter().map(|(operand, text)| (operand.0, *text)).unzip();
                 if !form.operation.is_pointless(constants)
                     && let Some(shape) = grammar.shape_of(form, &shapes)
                     && let Some(values) = (0..inputs.len()).map(value).collect()
@@ -170,8 +172,10 @@ fn some_rows(
             1 => Allowed::new([(value.saturating_sub(1), value), (7, 7)]),
             _ => Allowed::only(value),
         };
-        let class =
-            values.iter().position(|&it| it == value).filter(|_| kind == 0 && !is_condition);
+        let class = values
+            .iter()
+            .position(|&earlier| earlier == value)
+            .filter(|_| kind == 0 && !is_condition);
         Row { line, inputs: inputs.clone(), allowed, class }
     };
     inputs.iter().zip(values).enumerate().map(row).collect()
@@ -210,7 +214,7 @@ fn agrees_with_enumeration(seed: u64, longest: usize, goals: usize) {
                 grammar.root.takes(*shape) && table.accepts(&mut Vec::new(), value)
             };
             let wanted =
-                levels.iter().find_map(|level| Some(level.iter().find(|it| solves(it.0))?.1));
+                levels.iter().find_map(|level| Some(level.iter().find(|term| solves(term.0))?.1));
             let problem =
                 search.problem(&grammar, &table, std::time::Instant::now() + search.budget);
             let stored = random.random_range((longest - 1) / 2..=longest / 2 + 1).max(2);
@@ -272,9 +276,10 @@ fn sample_program(language: &str, seed: u64, count: usize) -> (String, Vec<(Stri
             let operands = form
                 .slots
                 .iter()
-                .map(|slot| pool.iter().filter(|it| slot.takes(it.1)).choose(&mut random));
+                .map(|slot| pool.iter().filter(|term| slot.takes(term.1)).choose(&mut random));
             let Some(operands) = operands.collect::<Option<Vec<_>>>() else { continue };
-            let (texts, shapes): (Vec<_>, Vec<_>) = operands.iter().map(|it| (&it.0, it.1)).unzip();
+            let (texts, shapes): (Vec<_>, Vec<_>) =
+                operands.iter().map(|operand| (&operand.0, operand.1)).unzip();
             let values = [0, 1, 2].map(|at| operands[at % operands.len()].2);
             if let Some(value) = grammar.integers.apply(form.operation, values) {
                 let (text, shape) = (form.write(&texts), grammar.shape_of(form, &shapes).unwrap());
@@ -283,7 +288,7 @@ fn sample_program(language: &str, seed: u64, count: usize) -> (String, Vec<(Stri
             }
         }
     }
-    let calls: Vec<_> = cases.iter().map(|it| (&*it.0, vec![&it.1[..]])).collect();
+    let calls: Vec<_> = cases.iter().map(|case| (&*case.0, vec![&case.1[..]])).collect();
     let program = syntax.program(&variables, false, &calls);
     (
         program,

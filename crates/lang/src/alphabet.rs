@@ -56,7 +56,7 @@ impl Alphabet {
 
     /// The reverse of [`Self::encode`]. The error is a symbol that has no place in these.
     pub fn decode(&self, text: &[u8]) -> Result<Vec<u8>, char> {
-        let decode = |byte: &u8| match self.chars.iter().position(|it| it == byte) {
+        let decode = |byte: &u8| match self.chars.iter().position(|own| own == byte) {
             Some(index) => Ok(self.symbols[index]),
             None if self.symbols.contains(byte) => Err(char::from(*byte)),
             None => Ok(*byte),
@@ -68,8 +68,8 @@ impl Alphabet {
     pub fn matching(&self, text: &[u8], output: &[u8]) -> Option<Self> {
         let mut chars = self.chars.clone();
         for (symbol, &printed) in text.iter().zip(output) {
-            if let Some(index) = self.symbols.iter().position(|it| it == symbol) {
-                match chars.iter().position(|&it| it == printed) {
+            if let Some(index) = self.symbols.iter().position(|known| known == symbol) {
+                match chars.iter().position(|&own| own == printed) {
                     Some(other) => chars.swap(index, other),
                     None => chars[index] = printed,
                 }

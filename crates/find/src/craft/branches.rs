@@ -13,9 +13,11 @@ fn among(builder: &TermBuilder, targets: &[Allowed], rows: &mut [usize]) -> Opti
     if let Some(value) = common.members().next() {
         return builder.literal(value);
     }
-    let mut variables = (0..builder.problem.grammar.variables.len()).map(|it| builder.variable(it));
-    let variable =
-        variables.find(|it| rows.iter().any(|&row| it.values[row] != it.values[rows[0]]))?;
+    let mut variables =
+        (0..builder.problem.grammar.variables.len()).map(|index| builder.variable(index));
+    let variable = variables.find(|variable| {
+        rows.iter().any(|&row| variable.values[row] != variable.values[rows[0]])
+    })?;
     rows.sort_by_key(|&row| variable.values[row]);
     let cuts =
         (1..rows.len()).filter(|&at| variable.values[rows[at - 1]] < variable.values[rows[at]]);

@@ -17,7 +17,7 @@ pub fn fit_lines(builder: &mut TermBuilder, endings: &Endings, keys: &[Term]) {
         .targets
         .iter()
         .enumerate()
-        .filter_map(|(row, it)| Some((row, it.single()?)))
+        .filter_map(|(row, target)| Some((row, target.single()?)))
         .collect();
     let line = |key: &Term| {
         let &(first, start) = points.first()?;
@@ -34,8 +34,9 @@ pub fn fit_lines(builder: &mut TermBuilder, endings: &Endings, keys: &[Term]) {
             builder.offer(wrap.term(builder, key.clone()));
         }
     }
-    let common = endings.targets.iter().fold(Allowed::any(), |all, it| all.intersection(it));
-    builder.offer(common.members().next().and_then(|it| builder.literal(it)));
+    let common =
+        endings.targets.iter().fold(Allowed::any(), |all, target| all.intersection(target));
+    builder.offer(common.members().next().and_then(|value| builder.literal(value)));
 }
 
 /// `K>>e&m`, where each row dictates a few bits of K.
@@ -86,13 +87,15 @@ fn packed(
         // Past the constant's greatest size there are only zeros.
         let is_free = |field: &i64| {
             places.clone().all(|(bit, at)| {
-                bits.get(at).unwrap_or(&Some(false)).is_none_or(|it| it == (field >> bit & 1 == 1))
+                bits.get(at)
+                    .unwrap_or(&Some(false))
+                    .is_none_or(|known| known == (field >> bit & 1 == 1))
             })
         };
         let dictated =
             places.clone().map(|(bit, at)| i64::from(bits.get(at) == Some(&Some(true))) << bit);
-        let choices = ending.rests[row].members().take(32).filter(|it| it >> width == 0);
-        let least = Some(dictated.sum()).filter(|&it| ending.rests[row].contains(it));
+        let choices = ending.rests[row].members().take(32).filter(|rest| rest >> width == 0);
+        let least = Some(dictated.sum()).filter(|&sum| ending.rests[row].contains(sum));
         fields[row] = least.or_else(|| choices.into_iter().find(is_free))?;
         for (bit, at) in places.filter(|&(_, at)| at < most as usize) {
             bits[at] = Some(fields[row] >> bit & 1 == 1);
@@ -138,12 +141,13 @@ pub fn sieve(builder: &mut TermBuilder, endings: &Endings, keys: &[Term]) {
     let greatest = grammar.max_literal.unwrap_or(i64::MAX).min((1 << bits) - 1);
     let share = 64 * builder.effort.isqrt();
     // A truncated remainder does not depend on the sign of its divisor.
-    let divides = |it: &i64| *it > 0 || *it < 0 && remainder == Operation::TruncatedRemainder;
+    let divides =
+        |divisor: &i64| *divisor > 0 || *divisor < 0 && remainder == Operation::TruncatedRemainder;
     for key in keys.iter().filter(|key| key.values.iter().all(divides)) {
-        let quotient = quotient.filter(|_| key.values.iter().all(|&it| it > 0));
+        let quotient = quotient.filter(|_| key.values.iter().all(|&value| value > 0));
         for ending in endings.all.iter().rev().take(1).chain(endings.all.iter().take(3)) {
             let ways = [(remainder, false), (remainder, true)].into_iter();
-            for (operation, is_reduced) in ways.chain(quotient.map(|it| (it, true))) {
+            for (operation, is_reduced) in ways.chain(quotient.map(|division| (division, true))) {
                 let term = |builder: &TermBuilder, constant: i64, values| {
                     let literal = builder.constant(&(constant as u64).into())?;
                     let mut term = builder.write(operation, &[&literal, key], values)?;

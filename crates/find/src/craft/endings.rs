@@ -78,8 +78,10 @@ impl Endings {
                 goals.len() - 1
             })
         };
-        let labels: Vec<_> =
-            targets.iter().map(|it| (*it != Allowed::any()).then(|| label(it))).collect();
+        let labels: Vec<_> = targets
+            .iter()
+            .map(|target| (*target != Allowed::any()).then(|| label(target)))
+            .collect();
         let mut all = small_endings(builder, &goals, &labels);
         all.extend(linear_ending(&targets));
         Some(Self { targets, labels, all })
@@ -99,7 +101,7 @@ fn linear_ending(targets: &[Allowed]) -> Option<Ending> {
     let range = most.checked_sub(least).filter(|range| range >> 62 == 0)?;
     let slope = values.fold(0, |slope, value| gcd(slope, value.abs_diff(least))).max(1) as i64;
     let rest =
-        |target| value(target).map_or(Allowed::any(), |it| Allowed::only((it - least) / slope));
+        |target| value(target).map_or(Allowed::any(), |goal| Allowed::only((goal - least) / slope));
     let rests = targets.iter().map(rest).collect();
     Some(Ending { modulus: range / slope + 1, wrap: Wrap::line(slope, least), rests })
 }
@@ -116,17 +118,21 @@ fn small_endings(
         [(Add, false), (Subtract, false), (Subtract, true), (BitOr, false), (BitXor, false)];
     let steps = steps.into_iter().filter(|(operation, _)| builder.first_of([*operation]).is_some());
     let wraps = steps.flat_map(|(operation, is_first)| {
-        (1..=grammar.small_literal.min(99)).map(move |it| Wrap(vec![(operation, it, is_first)]))
+        (1..=grammar.small_literal.min(99))
+            .map(move |literal| Wrap(vec![(operation, literal, is_first)]))
     });
     let mut counts = vec![0.0; goals.len()];
     labels.iter().flatten().for_each(|&label| counts[label] += 1.0);
     let mut scored = Vec::new();
     for wrap in [Wrap::default()].into_iter().chain(wraps) {
-        let values: Vec<_> = (0..SMALL).map(|it| wrap.value(grammar.integers, it)).collect();
+        let values: Vec<_> = (0..SMALL).map(|small| wrap.value(grammar.integers, small)).collect();
         let meeting = |goal: &&Allowed| {
-            let is_met = values.iter().rev().map(|it| it.is_some_and(|it| goal.contains(it)));
+            let is_met = values
+                .iter()
+                .rev()
+                .map(|result| result.is_some_and(|result| goal.contains(result)));
             Some(is_met.fold(0u64, |bits, is_met| bits << 1 | u64::from(is_met)))
-                .filter(|&it| it != 0)
+                .filter(|&bits| bits != 0)
         };
         let Some(sets) = goals.iter().map(meeting).collect::<Option<Vec<u64>>>() else { continue };
         let least = sets.iter().map(|set| set.trailing_zeros() + 1).max().unwrap_or(0).max(2);
@@ -153,7 +159,9 @@ fn small_endings(
     let ending = |(_, modulus, wrap, sets): (f64, u32, Wrap, Vec<u64>)| {
         let modulus = i64::from(modulus);
         let rests = |label: usize| {
-            Allowed::new((0..modulus).filter(|it| sets[label] >> it & 1 == 1).map(|it| (it, it)))
+            Allowed::new(
+                (0..modulus).filter(|rest| sets[label] >> rest & 1 == 1).map(|rest| (rest, rest)),
+            )
         };
         let rests = labels.iter().map(|label| label.map_or(Allowed::any(), rests)).collect();
         Ending { modulus, wrap, rests }

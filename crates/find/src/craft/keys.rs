@@ -49,7 +49,8 @@ pub fn collect(builder: &mut TermBuilder, endings: &Endings) -> Vec<Term> {
     let mut claims = Claims { labels: &endings.labels, slots, round: 0 };
     let effort = builder.effort;
     let mut keys = stored(builder, &mut claims, effort / 2);
-    let variables = (0..builder.problem.grammar.variables.len()).map(|it| builder.variable(it));
+    let variables =
+        (0..builder.problem.grammar.variables.len()).map(|index| builder.variable(index));
     let plain: Vec<Term> = variables.chain(combined(builder)).collect();
     let from_zero = plain.iter().filter_map(|key| {
         Wrap::line(1, -*key.values.iter().min().filter(|&&least| least != 0)?)
@@ -129,8 +130,9 @@ impl Chains<'_> {
         moduli: &mut Vec<i64>,
         depth: usize,
     ) {
-        let length = seed.text.len() + moduli.iter().map(|&it| 1 + digits(it)).sum::<usize>();
-        let greatest = values.iter().map(|it| it.saturating_abs()).max().unwrap_or(0);
+        let length =
+            seed.text.len() + moduli.iter().map(|&modulus| 1 + digits(modulus)).sum::<usize>();
+        let greatest = values.iter().map(|value| value.saturating_abs()).max().unwrap_or(0);
         let most = greatest.min(builder.problem.grammar.max_literal.unwrap_or(i64::MAX));
         for modulus in self.endings.goals() as i64..=most {
             let length = length + 1 + digits(modulus);
@@ -141,7 +143,7 @@ impl Chains<'_> {
             if clash.is_some() {
                 continue;
             }
-            let rests: Vec<i64> = values.iter().map(|&it| modulo(it, modulus)).collect();
+            let rests: Vec<i64> = values.iter().map(|&value| modulo(value, modulus)).collect();
             moduli.push(modulus);
             if depth > 1 {
                 self.extend(builder, seed, &rests, moduli, depth - 1);
@@ -163,14 +165,16 @@ impl Chains<'_> {
         let term = |builder: &TermBuilder| {
             let remainder =
                 builder.first_of([Operation::FloorRemainder, Operation::TruncatedRemainder])?;
-            moduli.iter().try_fold(seed.clone(), |term, &it| builder.with(&term, remainder, it))
+            moduli
+                .iter()
+                .try_fold(seed.clone(), |term, &modulus| builder.with(&term, remainder, modulus))
         };
         if builder.problem.table.accepts(&mut Vec::new(), |row| Some(rests[row])) {
             builder.offer(term(builder));
         }
         for ending in &self.endings.all {
             if rests.iter().zip(&ending.rests).all(|(&rest, allowed)| allowed.contains(rest)) {
-                builder.offer(term(builder).and_then(|it| ending.wrap.term(builder, it)));
+                builder.offer(term(builder).and_then(|inner| ending.wrap.term(builder, inner)));
             }
         }
         let range = rests.iter().max().map_or(0, |most| most + 1);
@@ -178,7 +182,9 @@ impl Chains<'_> {
         if self.narrowest.get(length).is_some_and(|&narrowest| range < narrowest)
             && let Some(term) = term(builder).filter(|term| term.values == rests)
         {
-            self.narrowest[length..].iter_mut().for_each(|it| *it = range.min(*it));
+            self.narrowest[length..]
+                .iter_mut()
+                .for_each(|narrowest| *narrowest = range.min(*narrowest));
             self.found.push(term);
         }
     }

@@ -68,7 +68,7 @@ fn enter(builder: &mut TermBuilder, above: &Hole, needs: &[Need], step: &Step, w
     let inverted = needs.iter().enumerate().map(|(row, need)| {
         let operands = step.operands(row, 0);
         Some(invert(problem.grammar.integers, step.operation, step.at, operands, need))
-            .filter(|it| !it.is_empty())
+            .filter(|part| !part.is_empty())
     });
     if !above.is_wasted_by(step, problem)
         && let Some(hole) = above.below(step, builder.bank, length, form.slot(step.at, above.slot))

@@ -12,14 +12,15 @@ const LONGEST: i64 = 1 << 16;
 pub fn index(builder: &mut TermBuilder, endings: &Endings, keys: &[Term]) {
     let grammar = builder.problem.grammar;
     // A string is a large literal by another name.
-    let is_allowed = |it: &&Lookup| it.items == Items::Numbers || grammar.max_literal.is_none();
+    let is_allowed =
+        |lookup: &&Lookup| lookup.items == Items::Numbers || grammar.max_literal.is_none();
     for lookup in
         grammar.syntax.lookups.iter().filter(|_| grammar.allows_lookups).filter(is_allowed)
     {
         let each = if lookup.items == Items::Numbers { 2 } else { 1 };
         let cost = |key: &Term| Some(key.text.len() + each * size(key, lookup)? as usize);
         let Some((cost, key)) =
-            keys.iter().filter_map(|key| Some((cost(key)?, key))).min_by_key(|it| it.0)
+            keys.iter().filter_map(|key| Some((cost(key)?, key))).min_by_key(|priced| priced.0)
         else {
             continue;
         };
@@ -43,11 +44,11 @@ fn size(key: &Term, lookup: &Lookup) -> Option<i64> {
 /// What may follow a lookup, to bring its digits or characters to the goals.
 fn wraps(builder: &TermBuilder, endings: &Endings) -> Vec<Wrap> {
     let remainder = builder.first_of([Operation::FloorRemainder, Operation::TruncatedRemainder]);
-    let least = endings.targets.iter().filter_map(|it| it.single()).min().unwrap_or(0);
+    let least = endings.targets.iter().filter_map(|target| target.single()).min().unwrap_or(0);
     let mut wraps = vec![Wrap::default()];
     wraps.extend((32..48).map(|first| Wrap::line(1, least.saturating_sub(first))));
     for ending in &endings.all {
-        let reduced = remainder.map(|it| (it, ending.modulus, false));
+        let reduced = remainder.map(|reduction| (reduction, ending.modulus, false));
         wraps.push(ending.wrap.clone());
         wraps.push(Wrap(reduced.into_iter().chain(ending.wrap.0.clone()).collect()));
     }
@@ -68,7 +69,7 @@ fn indexed(
         Items::Characters => {
             let printable = (b'0'..=b'~').chain(b' '..b'0');
             printable
-                .filter(|&it| !lookup.forbids.contains(char::from(it)))
+                .filter(|&byte| !lookup.forbids.contains(char::from(byte)))
                 .map(i64::from)
                 .collect()
         }
@@ -77,10 +78,11 @@ fn indexed(
     let place = |row: usize| key.values[row].rem_euclid(size) as usize;
     let mut items = vec![alphabet.first().copied().unwrap_or(0); size as usize];
     for (row, target) in
-        endings.targets.iter().enumerate().filter(|it| endings.labels[it.0].is_some())
+        endings.targets.iter().enumerate().filter(|numbered| endings.labels[numbered.0].is_some())
     {
-        let works =
-            |item: &i64| wrap.value(grammar.integers, *item).is_some_and(|it| target.contains(it));
+        let works = |item: &i64| {
+            wrap.value(grammar.integers, *item).is_some_and(|wrapped| target.contains(wrapped))
+        };
         items[place(row)] = match alphabet.is_empty() {
             true => target.members().next()?,
             false => alphabet.iter().copied().find(works)?,

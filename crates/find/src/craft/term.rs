@@ -40,7 +40,8 @@ impl TermBuilder<'_> {
 
     pub fn offer(&mut self, term: Option<Term>) {
         let Problem { grammar, table, .. } = self.problem;
-        if let Some(Term { text, values, .. }) = term.and_then(|it| self.fit(it, grammar.root))
+        if let Some(Term { text, values, .. }) =
+            term.and_then(|offered| self.fit(offered, grammar.root))
             && table.accepts(&mut Vec::new(), |row| Some(values[row]))
         {
             self.keep(Solution { text, values });
@@ -115,10 +116,13 @@ impl TermBuilder<'_> {
     ) -> Option<Term> {
         let grammar = self.problem.grammar;
         let written = |form: &Form| {
-            let fitted =
-                operands.iter().zip(&form.slots).map(|(&it, &slot)| self.fit(it.clone(), slot));
-            let (texts, shapes): (Vec<_>, Vec<_>) =
-                fitted.map(|it| it.map(|it| (it.text, it.shape))).collect::<Option<_>>()?;
+            let fitted = operands
+                .iter()
+                .zip(&form.slots)
+                .map(|(&operand, &slot)| self.fit(operand.clone(), slot));
+            let (texts, shapes): (Vec<_>, Vec<_>) = fitted
+                .map(|operand| operand.map(|operand| (operand.text, operand.shape)))
+                .collect::<Option<_>>()?;
             Some((form.write(&texts), grammar.shape_of(form, &shapes)?))
         };
         let forms = grammar.forms.iter().filter(|form| form.operation == operation);
@@ -129,7 +133,7 @@ impl TermBuilder<'_> {
     /// The first of these operations that the grammar has.
     pub fn first_of<const N: usize>(&self, operations: [Operation; N]) -> Option<Operation> {
         let forms = &self.problem.grammar.forms;
-        operations.into_iter().find(|&it| forms.iter().any(|form| form.operation == it))
+        operations.into_iter().find(|&wanted| forms.iter().any(|form| form.operation == wanted))
     }
 
     /// The term, with whatever makes it of the type and precedence that the slot takes.

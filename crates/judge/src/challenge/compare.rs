@@ -156,7 +156,7 @@ impl Tokens {
                 (Some((_, given)), Some((_, wanted))) if self.are_equal(given, wanted) => continue,
                 (given, wanted) => (
                     given.map_or(output.trim_ascii_end().len(), |(offset, _)| offset),
-                    self.mismatch(given.map(|it| it.1), wanted.map(|it| it.1)),
+                    self.mismatch(given.map(|token| token.1), wanted.map(|token| token.1)),
                 ),
             };
             let before = &output[..offset];
@@ -174,7 +174,8 @@ impl Tokens {
 
     fn mismatch(self, given: Option<&[u8]>, wanted: Option<&[u8]>) -> String {
         let Some((given, wanted)) = given.zip(wanted) else { return mismatch(given, wanted) };
-        let excess = self.tolerance.map(|it| it.excess(given, wanted)).unwrap_or_default();
+        let excess =
+            self.tolerance.map(|tolerance| tolerance.excess(given, wanted)).unwrap_or_default();
         match first_difference(given, wanted) {
             same if same < QUOTED || !excess.is_empty() => {
                 mismatch(Some(given), Some(wanted)) + &excess
@@ -190,11 +191,13 @@ impl Tokens {
     fn are_equal(self, given: &[u8], wanted: &[u8]) -> bool {
         let decimal = |token: &[u8]| {
             let number = self.reads_hex.then(|| hex_float(token)).flatten();
-            number.map_or_else(|| token.to_vec(), |it| format!("{it:e}").into_bytes())
+            number.map_or_else(|| token.to_vec(), |float| format!("{float:e}").into_bytes())
         };
         given == wanted
             || self.ignores_case && given.eq_ignore_ascii_case(wanted)
-            || self.tolerance.and_then(|it| it.allows(&decimal(given), &decimal(wanted)))
+            || self
+                .tolerance
+                .and_then(|tolerance| tolerance.allows(&decimal(given), &decimal(wanted)))
                 == Some(true)
     }
 }
@@ -203,9 +206,9 @@ impl Tokens {
 fn hex_float(token: &[u8]) -> Option<f64> {
     let form = regex::regex!(r"(?i)^([-+]?)0x([0-9a-f]*)\.?([0-9a-f]*)(?:p([-+]?[0-9]+))?$");
     let found = form.captures(str::from_utf8(token).ok()?)?;
-    let digits = found[2].chars().chain(found[3].chars()).filter_map(|it| it.to_digit(16));
+    let digits = found[2].chars().chain(found[3].chars()).filter_map(|digit| digit.to_digit(16));
     let whole = digits.map(f64::from).reduce(|sum, digit| sum * 16.0 + digit)?;
-    let power: f64 = found.get(4).map_or(Ok(0.0), |it| it.as_str().parse()).ok()?;
+    let power: f64 = found.get(4).map_or(Ok(0.0), |exponent| exponent.as_str().parse()).ok()?;
     let sign = if &found[1] == "-" { -1.0 } else { 1.0 };
     Some(sign * whole * (power - 4.0 * found[3].len() as f64).exp2())
 }
@@ -249,7 +252,9 @@ mod tests {
 
     fn reason(comparison: Comparison, output: &str, answer: &str) -> String {
         let rejection = comparison.check(output.as_bytes(), answer.as_bytes());
-        rejection.map(|it| format!("{}: {}", it.verdict, it.reason)).unwrap_or_default()
+        rejection
+            .map(|rejected| format!("{}: {}", rejected.verdict, rejected.reason))
+            .unwrap_or_default()
     }
 
     #[test]

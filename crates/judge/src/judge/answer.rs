@@ -104,7 +104,8 @@ pub fn canonical(
         (value, term) = (terms[terms.len() - 1].clone(), &due[due.len() - 1]);
     }
     // Spaces at the end of a printed line are idle, unless the challenge may be about them.
-    let has_edge_space = |it: &Value| it.as_str().is_some_and(|it| it.trim() != it);
+    let has_edge_space =
+        |argument: &Value| argument.as_str().is_some_and(|argument| argument.trim() != argument);
     if let (Some(text), Delivery::Printed) = (value.as_str(), reading.delivery)
         && like == text.trim_end()
         && !arguments(spec, case, true).iter().any(has_edge_space)
@@ -128,7 +129,7 @@ fn without_unknown_terms(reading: &Reading, like: &Value) -> Value {
     match (like, &reading.meaning) {
         (Value::Array(terms), Meaning::Prefix) => terms
             .iter()
-            .map(|it| if it.is_null() { &terms[terms.len() - 1] } else { it })
+            .map(|term| if term.is_null() { &terms[terms.len() - 1] } else { term })
             .cloned()
             .collect(),
         _ => like.clone(),

@@ -54,10 +54,12 @@ pub fn run(
                 return Ok(Some(Rejection::new(Verdict::WrongAnswer, reason).in_case(&case.name)));
             }
             // Such answers are large and many, and reading them would take longer than the calls do.
-            let json =
-                invoked.filter(|it| !it.more).and_then(|it| it.value).map(|it| it.get().as_bytes());
-            let is_plain = style.reading.delivery == Delivery::Returned
-                && style.reading.meaning == Meaning::Value;
+            let json = invoked
+                .filter(|reply| !reply.more)
+                .and_then(|reply| reply.value)
+                .map(|reply| reply.get().as_bytes());
+            let is_plain =
+                style.reading.delivery == Delivery::Returned && style.reading.meaning == Meaning::Value;
             if is_plain
                 && json.is_some()
                 && json == case.expected.as_deref().map(<[u8]>::trim_ascii)
@@ -100,9 +102,11 @@ pub fn output(setup: &Setup, convention: &Convention, case: &Case, outcome: &Out
         (Some(style), _) if style.reading.delivery != Delivery::Printed => {
             let given = delivery::take(setup, style, case, outcome).ok();
             let given = given.or_else(|| {
-                Invoked::of(outcome).filter(|_| outcome.stdout.is_empty()).map(|it| it.returned())
+                Invoked::of(outcome)
+                    .filter(|_| outcome.stdout.is_empty())
+                    .map(|invoked| invoked.returned())
             });
-            given.map_or_else(|| outcome.stdout.clone(), |it| it.shown().into())
+            given.map_or_else(|| outcome.stdout.clone(), |given| given.shown().into())
         }
         _ => outcome.stdout.clone(),
     }
@@ -114,7 +118,7 @@ fn program(
     check: impl Fn() -> Result<Option<Rejection>>,
 ) -> Result<Option<Rejection>> {
     let may_crash = setup.challenge.spec().may_crash;
-    let is_right = || check().map(|it| it.is_none());
+    let is_right = || check().map(|rejection| rejection.is_none());
     let crash = match outcome.ending {
         Ending::Exited(0) | Ending::Replied(Reply::Exit(0)) => return check(),
         Ending::Exited(_) | Ending::Signalled(_) | Ending::Replied(Reply::Exit(_))
@@ -192,7 +196,7 @@ pub fn abnormal_end(setup: &Setup, outcome: &Outcome, who: &str) -> Rejection {
             .language
             .out_of_memory
             .as_ref()
-            .is_some_and(|it| it.is_match(&outcome.stderr)) =>
+            .is_some_and(|message| message.is_match(&outcome.stderr)) =>
         {
             (Verdict::MemoryLimit, "ran out of memory".into())
         }

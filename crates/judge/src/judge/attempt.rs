@@ -15,7 +15,7 @@ use super::setup::Setup;
 use super::slow::{Skips, effort};
 use super::trial::{Failure, Trial};
 use super::warm::Mode;
-use super::{assess, endless, evidence, luck};
+use super::{verdict, endless, evidence, luck};
 use crate::challenge::Case;
 use crate::challenge::customs::{Kind, Skipping};
 use crate::challenge::verdict::{Rejection, Verdict};
@@ -61,8 +61,8 @@ impl Attempt {
 
     /// An attempt that a first run has already decided, by using all of its time.
     pub fn hung(setup: &Setup, convention: &Convention, case: &Case, run: &Outcome) -> Self {
-        let rejection = assess::abnormal_end(setup, run, convention.subject());
-        Self::new(convention, 1, 0, Some(assess::failure(setup, convention, case, run, rejection)))
+        let rejection = verdict::abnormal_end(setup, run, convention.subject());
+        Self::new(convention, 1, 0, Some(verdict::failure(setup, convention, case, run, rejection)))
     }
 
     /// An error if the suite stopped for no fault of the entry.

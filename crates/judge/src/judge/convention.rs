@@ -49,7 +49,7 @@ impl Convention {
     }
 
     pub fn is_endless(&self) -> bool {
-        self.style.as_ref().is_some_and(|it| it.reading.meaning == Meaning::Endless)
+        self.style.as_ref().is_some_and(|style| style.reading.meaning == Meaning::Endless)
     }
 
     /// Whether a warm runner can do it. One passes a program only one argument.
@@ -74,7 +74,7 @@ impl Convention {
 
     /// Each word, with a description unless it goes without saying.
     fn aspects(&self) -> Vec<(String, String)> {
-        let has_input = self.style.as_ref().is_none_or(|it| !it.passing.depths.is_empty());
+        let has_input = self.style.as_ref().is_none_or(|style| !style.passing.depths.is_empty());
         let channel = match &self.channel {
             Channel::Stdin if !has_input => ("stdin", "a program".into()),
             Channel::Stdin => ("stdin", "a program on standard input".into()),
@@ -109,6 +109,7 @@ pub fn serialize<S: serde::Serializer>(
     convention: &Option<Convention>,
     output: S,
 ) -> Result<S::Ok, S::Error> {
-    let both = convention.as_ref().map(|it| (it.to_string(), it.words().join(" "))).unzip();
+    let both =
+        convention.as_ref().map(|known| (known.to_string(), known.words().join(" "))).unzip();
     output.collect_map([("form", both.0), ("convention", both.1)])
 }

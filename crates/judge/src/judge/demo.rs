@@ -12,7 +12,7 @@ use serde::Serialize;
 use super::answer;
 use super::convention::{Channel, Convention};
 use super::functions::BARE;
-use super::judging::Judge;
+use super::source::Judge;
 use super::options::Options;
 use super::setup::Setup;
 use super::style::{Delivery, Meaning, Notation, Passing, ValueForm};

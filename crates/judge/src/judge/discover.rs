@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 use super::convention::{Channel, Convention};
 use super::executor::Executor;
 use super::setup::Setup;
-use super::{assess, functions};
+use super::{verdict, functions};
 use crate::challenge::verdict::{Rejection, Verdict};
 use crate::challenge::{Alphabet, Case};
 use crate::entry::{Form, Input};
@@ -44,7 +44,7 @@ pub fn channels(
     let setup = executor.setup;
     let argv = if spec.customs.lines_are_arguments { Channel::Arguments } else { Channel::Argv };
     let [on_stdin, on_argv] =
-        [Channel::Stdin, argv.clone()].map(|it| Convention::new(it, true, alphabet));
+        [Channel::Stdin, argv.clone()].map(|channel| Convention::new(channel, true, alphabet));
     let wants_function = settings.form == Some(Form::Function) || settings.function.is_some();
     let wants_program = settings.form == Some(Form::Program) || settings.input.is_some();
     // A sidecar's `function` gives way to the command line's `--as program` or `--input`.
@@ -57,9 +57,12 @@ pub fn channels(
     );
 
     let allowed = [(Channel::Stdin, spec.stdin, Input::Stdin), (argv, spec.argv, Input::Argv)];
-    let chosen = |input| settings.input.is_none_or(|it| it == input);
-    let mut channels: Vec<_> =
-        allowed.into_iter().filter(|it| it.1 && chosen(it.2)).map(|it| it.0).collect();
+    let chosen = |input| settings.input.is_none_or(|chosen| chosen == input);
+    let mut channels: Vec<_> = allowed
+        .into_iter()
+        .filter(|choice| choice.1 && chosen(choice.2))
+        .map(|choice| choice.0)
+        .collect();
     let may_be_function = spec.function && language.functions && !wants_program;
     if let Some(name) =
         spec.customs.function_name.as_ref().filter(|_| may_be_function && channels.is_empty())
@@ -133,7 +136,7 @@ fn no_function(executor: &Executor, loaded: Outcome) -> Result<Refusal> {
         Ending::Replied(Reply::Text(_)) => {
             Rejection::new(Verdict::WrongAnswer, "the source defines no function")
         }
-        _ => assess::abnormal_end(&executor.setup, &loaded, "loading the source"),
+        _ => verdict::abnormal_end(&executor.setup, &loaded, "loading the source"),
     };
     Ok((rejection, loaded.stderr))
 }

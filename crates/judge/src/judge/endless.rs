@@ -27,7 +27,7 @@ const READ: usize = 1 << 18;
 /// The runs that stand in for the suite. Each input is how many terms to draw from a generator.
 pub fn cases(convention: &Convention) -> Vec<Case> {
     let is_printed =
-        convention.style.as_ref().is_some_and(|it| it.reading.delivery == Delivery::Printed);
+        convention.style.as_ref().is_some_and(|style| style.reading.delivery == Delivery::Printed);
     let counts = if is_printed { &[0][..] } else { &[0, MANY_TERMS] };
     counts.iter().map(|count| Case::new(count.to_string())).collect()
 }
@@ -91,7 +91,7 @@ pub fn check_later(setup: &Setup, style: &Style, outcome: &Outcome) -> Result<Op
     for number in 0..spec.stored_cases.min(suite.len()) {
         let case = suite.case(number)?;
         let at = usize::try_from(index(&case) - sequence.first_index).unwrap_or(usize::MAX);
-        if let Some(term) = terms.as_ref().and_then(|it| it.get(at))
+        if let Some(term) = terms.as_ref().and_then(|all| all.get(at))
             && let Some(mismatch) =
                 json::mismatch(term, &answer::expected(setup.challenge, &case)?, spec.tolerance)
         {
@@ -111,8 +111,9 @@ pub fn right_terms(setup: &Setup, convention: &Convention, outcome: &Outcome) ->
         return 0;
     };
     let (known, given) = (&sequence.terms, given(setup, style, outcome, sequence.terms.len()));
-    let terms = given
-        .and_then(|it| style.reading.value(&it.0, &known.clone().into(), &setup.language.literals));
+    let terms = given.and_then(|printed| {
+        style.reading.value(&printed.0, &known.clone().into(), &setup.language.literals)
+    });
     let terms = terms.iter().flat_map(Value::as_array).flatten();
     terms.zip(known).take_while(|(term, known)| json::mismatch(term, known, None).is_none()).count()
 }

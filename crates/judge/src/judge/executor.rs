@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::assess;
+use super::verdict;
 use super::convention::{Channel, Convention};
 use super::setup::Setup;
 use super::trial::{Failure, FirstFailure, Trial};
@@ -146,7 +146,7 @@ impl<'a> Executor<'a> {
             .iter()
             .flat_map(|trial| {
                 let requests = opening.iter().cloned().chain(trial.calls.iter().map(request));
-                requests.map(|it| Request { hash_seed: trial.hash_seed, ..it })
+                requests.map(|request| Request { hash_seed: trial.hash_seed, ..request })
             })
             .collect();
         let mut outcomes = worker.run_each(&requests);
@@ -157,15 +157,15 @@ impl<'a> Executor<'a> {
                 let case = &trial.calls[call];
                 let rejection = if step < opening.len() {
                     (!is_ready(&setup, &outcome))
-                        .then(|| assess::abnormal_end(&setup, &outcome, "loading the source"))
+                        .then(|| verdict::abnormal_end(&setup, &outcome, "loading the source"))
                 } else {
-                    assess::run(&setup, convention, case, &outcome)?
+                    verdict::run(&setup, convention, case, &outcome)?
                 };
                 if let Some(rejection) = rejection {
                     let failure = Failure {
                         earlier: trial.calls[..call].to_vec(),
                         hash_seed: trial.hash_seed,
-                        ..assess::failure(&setup, convention, case, &outcome, rejection)
+                        ..verdict::failure(&setup, convention, case, &outcome, rejection)
                     };
                     return Ok(Some((at, failure)));
                 }

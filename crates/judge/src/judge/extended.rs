@@ -10,11 +10,11 @@ use itertools::Itertools;
 
 use super::convention::Convention;
 use super::executor::Executor;
-use super::judging::Judge;
+use super::source::Judge;
 use super::options::{OnProgress, Options};
 use super::report::Report;
 use super::style::Given;
-use super::{answer, assess, delivery};
+use super::{answer, verdict, delivery};
 use crate::challenge::customs::Kind;
 use crate::challenge::picture::Picture;
 use crate::challenge::verdict::Rejection;
@@ -94,11 +94,11 @@ impl<'a> Extended<'a> {
             let answer = answer::expected(base, case)?;
             like = [like, answer]
                 .into_iter()
-                .max_by_key(|it| (depth(it), *it != Value::Array(Vec::new())))
+                .max_by_key(|value| (depth(value), *value != Value::Array(Vec::new())))
                 .unwrap_or_default();
         }
         let mut seen =
-            stored.iter().filter(|it| !it.hidden).map(|it| it.input.clone()).collect_vec();
+            stored.iter().filter(|case| !case.hidden).map(|case| case.input.clone()).collect_vec();
         if let Kind::Sequence(sequence) = &spec.kind {
             // Every later index is legal, so the range goes past the terms that are known.
             seen.push(
@@ -120,7 +120,7 @@ impl<'a> Extended<'a> {
     fn make_up(&self, seed: u64, count: usize, deadline: Option<Instant>) -> Result<Vec<Case>> {
         let mut inputs = self.inputs.generate(seed, count);
         inputs.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
-        let timeouts = || self.reference.lock().map_or(0, |it| it.timeouts);
+        let timeouts = || self.reference.lock().map_or(0, |reference| reference.timeouts);
         let mut cases = vec![None; inputs.len()];
         for round in 0..ROUNDS {
             for index in (round..inputs.len()).step_by(ROUNDS) {
@@ -131,7 +131,7 @@ impl<'a> Extended<'a> {
                     break;
                 }
             }
-            if deadline.is_some_and(|it| Instant::now() > it) {
+            if deadline.is_some_and(|end| Instant::now() > end) {
                 break;
             }
         }
@@ -158,24 +158,24 @@ impl Reference<'_> {
             None => {
                 let output = convention
                     .alphabet
-                    .decode(&assess::output(&setup, convention, case, &outcome))
+                    .decode(&verdict::output(&setup, convention, case, &outcome))
                     .ok();
                 let quoted = |text: &[u8]| {
                     Value::from(String::from_utf8_lossy(text.trim_ascii_end())).to_string().into()
                 };
-                let is_bare = |it: &[u8]| {
+                let is_bare = |text: &[u8]| {
                     setup.challenge.spec().has_json_values()
                         && self.like.is_string()
-                        && json::require_answer(it).is_err()
+                        && json::require_answer(text).is_err()
                 };
-                output.map(|it| if is_bare(&it) { quoted(&it) } else { it })
+                output.map(|text| if is_bare(&text) { quoted(&text) } else { text })
             }
             Some(style) => delivery::take(&setup, style, case, &outcome).ok().and_then(|given| {
                 if style.reading.is_decision() {
                     return style
                         .reading
                         .decision(&given, &setup.language.literals)
-                        .map(|it| it.to_string().into());
+                        .map(|truth| truth.to_string().into());
                 }
                 let is_blank = matches!(&given, Given::Text(text) if text.trim().is_empty());
                 let like = if is_blank && self.like.is_array() {
@@ -195,13 +195,13 @@ impl Reference<'_> {
                 answer::canonical(&setup, &style.reading, case, &given, &guide).ok()
             }),
         };
-        let is_readable = |it: &Vec<u8>| {
-            !setup.challenge.spec().has_json_values() || json::require_answer(it).is_ok()
+        let is_readable = |text: &Vec<u8>| {
+            !setup.challenge.spec().has_json_values() || json::require_answer(text).is_ok()
         };
         let Some(answer) = answer.filter(is_readable) else { return Ok(None) };
         // The run must be one that the judge would accept, which a crash or a timeout is not.
         let answered = Case { expected: Some(answer.clone()), ..case.clone() };
-        Ok(assess::run(&setup, convention, &answered, &outcome)?.is_none().then_some(answer))
+        Ok(verdict::run(&setup, convention, &answered, &outcome)?.is_none().then_some(answer))
     }
 }
 

@@ -16,7 +16,9 @@ pub fn alone_or_in_harness(
     let alone = judge(entry);
     let has_failed = !alone.as_ref().is_ok_and(Report::is_accepted);
     let Some(whole) = entry.with_harness().filter(|_| has_failed) else { return alone };
-    let progress = |it: &Result<Report>| it.as_ref().ok().map(|it| (it.is_accepted(), it.cases));
+    let progress = |report: &Result<Report>| {
+        report.as_ref().ok().map(|report| (report.is_accepted(), report.cases))
+    };
     let whole = judge(&whole);
     // A footer that prints its own examples says nothing of the case on which it fails.
     let only_prints = |report: &Report| report.notes.iter().any(|note| note == IGNORES_INPUT);

@@ -71,7 +71,7 @@ pub fn slot(setup: &Setup, source: &[u8], report: &Report) -> Option<Slot> {
 pub fn recall(slot: &Slot, report: &mut Report) -> bool {
     let Some(kept) = slot.get::<Findings>() else { return false };
     let Findings { verdict, reason, convention, cases, skipped, counterexample, notes } = kept;
-    let counterexample = counterexample.map(|Failed(it)| it);
+    let counterexample = counterexample.map(|Failed(whole)| whole);
     let rest = std::mem::take(report);
     *report = Report { verdict, reason, convention, cases, skipped, counterexample, notes, ..rest };
     true
@@ -85,7 +85,10 @@ pub fn keep(slot: &Slot, report: &Report) {
     } = report.clone();
     let is_on_output =
         matches!(verdict, Verdict::Accepted | Verdict::WrongAnswer | Verdict::PresentationError);
-    if is_on_output && message.is_none() && !counterexample.as_ref().is_some_and(|it| it.unsteady) {
+    if is_on_output
+        && message.is_none()
+        && !counterexample.as_ref().is_some_and(|failed| failed.unsteady)
+    {
         let counterexample = counterexample.map(Failed);
         slot.put(&Findings { verdict, reason, convention, cases, skipped, counterexample, notes });
     }

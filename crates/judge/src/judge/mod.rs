@@ -4,10 +4,10 @@
 //! 2. Run the suite under each until one passes it all (`attempt`, on a `pool` of threads).
 //! 3. If none does, take the one that got furthest, and `shrink` its failure.
 //!
-//! An `executor` runs trials, `warm` where it can, and `assess` turns a run into a verdict.
+//! An `executor` runs trials, `warm` where it can, and `verdict` turns a run into a verdict.
 
 mod answer;
-mod assess;
+mod verdict;
 mod attempt;
 mod convention;
 mod delivery;
@@ -20,7 +20,7 @@ mod extended;
 mod functions;
 mod harness;
 mod hints;
-mod judging;
+mod source;
 mod kept;
 mod luck;
 mod options;
@@ -45,7 +45,7 @@ pub use demo::demo;
 pub use extended::Extended;
 pub use functions::BARE;
 pub use harness::alone_or_in_harness;
-pub use judging::{Judge, judge};
+pub use source::{Judge, judge};
 pub use options::{OnProgress, Options, Progress};
 pub use plan::Shard;
 pub use pool::first_stop;

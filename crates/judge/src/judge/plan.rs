@@ -40,7 +40,7 @@ impl FromStr for Shard {
             text.split_once('/').and_then(|(k, n)| Some((k.parse().ok()?, n.parse().ok()?)));
         let shard = numbers.map(|(number, count)| Self { number, count });
         shard
-            .filter(|it| (1..=it.count).contains(&it.number))
+            .filter(|given| (1..=given.count).contains(&given.number))
             .ok_or("a shard is K/N with K from 1 to N, such as 2/4")
     }
 }

@@ -23,8 +23,8 @@ pub fn first_stop<S: Send, T: Send>(
         let mut size = 1;
         loop {
             let (start, first) = (Instant::now(), next.fetch_add(size, Relaxed));
-            let chunk =
-                Some(first..(first + size).min(end.load(Relaxed))).filter(|it| !it.is_empty())?;
+            let chunk = Some(first..(first + size).min(end.load(Relaxed)))
+                .filter(|range| !range.is_empty())?;
             if let Some(stop) = work(state, chunk).transpose() {
                 let at = stop.as_ref().map_or(first, |(at, _)| *at);
                 end.fetch_min(at, Relaxed);
@@ -40,9 +40,9 @@ pub fn first_stop<S: Send, T: Send>(
     std::thread::scope(|scope| {
         let threads = threads.iter_mut().take(tasks.len());
         let threads = Vec::from_iter(threads.map(|state| scope.spawn(|| serve(state))));
-        let stops = threads
-            .into_iter()
-            .filter_map(|thread| thread.join().unwrap_or_else(|it| std::panic::resume_unwind(it)));
+        let stops = threads.into_iter().filter_map(|thread| {
+            thread.join().unwrap_or_else(|cause| std::panic::resume_unwind(cause))
+        });
         stops.min_by_key(|(at, _)| *at).map(|(_, stop)| stop).transpose()
     })
 }

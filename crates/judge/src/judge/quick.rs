@@ -12,7 +12,7 @@ use super::convention::{Channel, Convention};
 use super::executor::{Executor, is_ready, opening};
 use super::setup::Setup;
 use super::warm::Mode;
-use super::{assess, functions};
+use super::{verdict, functions};
 use crate::challenge::{Case, Suite};
 use crate::run::{Build, Ending, Limits, Outcome, Reply, Request, Verb};
 
@@ -317,8 +317,8 @@ impl<'a> QuickJudge<'a> {
                 (None, _) => (!is_ready(&setup, outcome)).then_some(Miss::Source),
                 (Some(index), _) => {
                     let case = cases[index].0;
-                    let output = || assess::output(&setup, convention, case, outcome);
-                    let rejection = assess::run(&setup, convention, case, outcome)?;
+                    let output = || verdict::output(&setup, convention, case, outcome);
+                    let rejection = verdict::run(&setup, convention, case, outcome)?;
                     rejection.map(|_| Miss::Case { index, output: output() })
                 }
             })

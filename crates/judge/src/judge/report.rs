@@ -140,7 +140,7 @@ impl Counterexample {
             earlier_calls: failure
                 .earlier
                 .iter()
-                .map(|it| Bytes(convention.present(setup, it)))
+                .map(|call| Bytes(convention.present(setup, call)))
                 .collect(),
             unsteady: failure.is_unsteady,
             calls: failure.calls(),
@@ -163,8 +163,10 @@ pub struct Argument {
 /// The argument that a row of the output answers, if the right output has a part for each: the same
 /// number of lines, or a paragraph.
 fn argument(case: &Case, row: Option<usize>) -> Option<Argument> {
-    let (rows, count) =
-        (trimmed_lines(case.expected.as_ref()?), Some(case.arguments.len()).filter(|&it| it > 1)?);
+    let (rows, count) = (
+        trimmed_lines(case.expected.as_ref()?),
+        Some(case.arguments.len()).filter(|&many| many > 1)?,
+    );
     let blanks = |rows: &[&[u8]]| rows.iter().filter(|row| row.is_empty()).count();
     let index = match row? - 1 {
         index if blanks(&rows) + 1 == count && rows.len() > count => blanks(rows.get(..index)?),

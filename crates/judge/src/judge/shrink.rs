@@ -35,10 +35,11 @@ pub fn refine(
     let fails_alike = |case: &Case| {
         let trial = in_place_of(failure, case);
         Ok(match executor.first_failure(convention, &[trial])? {
-            Some((_, it))
-                if it.rejection.verdict == failure.rejection.verdict && it.case == *case =>
+            Some((_, smaller))
+                if smaller.rejection.verdict == failure.rejection.verdict
+                    && smaller.case == *case =>
             {
-                *failure = it;
+                *failure = smaller;
                 if failure.is_unsteady { Shrunk::Enough } else { Shrunk::Fails }
             }
             _ => Shrunk::Passes,

@@ -65,13 +65,14 @@ pub fn verify(
     let verdict = rejection.verdict;
     let is_excusable = verdict == Verdict::PresentationError && !challenge.spec().has_checker;
     // The alphabet applies to the input file too, which must still mean the same.
-    let reads_the_same = |it: &Alphabet| challenge.read_input(file, it).is_ok_and(|it| it == *case);
+    let reads_the_same =
+        |other: &Alphabet| challenge.read_input(file, other).is_ok_and(|other| other == *case);
     let better =
         (verdict == Verdict::WrongAnswer).then(|| challenge.infer_alphabet(case, output, alphabet));
     let right_with_chars = better
         .flatten()
         .filter(reads_the_same)
-        .map(|it| String::from_utf8_lossy(it.chars()).into());
+        .map(|found| String::from_utf8_lossy(found.chars()).into());
     let (reason, row, column) = (Some(rejection.reason), rejection.row, rejection.column);
     Ok(Verification { verdict, reason, row, column, right_with_chars, is_excusable })
 }

@@ -48,10 +48,10 @@ impl Trust {
         while let Some(next) = trials.get(done) {
             self.is_lost =
                 self.is_lost || !next.must_be_cold && !executor.warm_up(next.hash_seed)?;
-            let is_alike = |it: &&Trial| {
+            let is_alike = |trial: &&Trial| {
                 self.is_lost
-                    || it.must_be_cold == next.must_be_cold
-                        && (it.must_be_cold || it.hash_seed == next.hash_seed)
+                    || trial.must_be_cold == next.must_be_cold
+                        && (trial.must_be_cold || trial.hash_seed == next.hash_seed)
             };
             let group = &trials[done..done + trials[done..].iter().take_while(is_alike).count()];
             let mode = if self.is_lost || next.must_be_cold { Mode::Cold } else { Mode::Warm };
@@ -124,7 +124,7 @@ mod tests {
             let (trials, mut executor) =
                 (Vec::from_iter(cases.bytes().map(trial)), Logged("".into()));
             let failure = Trust::default().first_failure(&mut executor, &trials).unwrap();
-            assert_eq!((failure.map(|it| it.0), &*executor.0), (failed, log));
+            assert_eq!((failure.map(|stop| stop.0), &*executor.0), (failed, log));
         }
     }
 }

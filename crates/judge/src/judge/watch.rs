@@ -33,7 +33,7 @@ type Stamp = [Option<(u64, u64, i64, i64)>; 2];
 
 fn stamp(path: &Path) -> Stamp {
     [path, &sidecar(path)].map(|path| {
-        path.metadata().ok().map(|it| (it.ino(), it.size(), it.ctime(), it.ctime_nsec()))
+        path.metadata().ok().map(|file| (file.ino(), file.size(), file.ctime(), file.ctime_nsec()))
     })
 }
 

@@ -24,7 +24,7 @@ pub fn text(text: impl AsRef<[u8]>) -> String {
 
 /// A run of backticks that is longer than any in `code`.
 pub fn fence(code: &str, at_least: usize) -> String {
-    let longest = code.split(|it| it != '`').map(str::len).max().unwrap_or(0);
+    let longest = code.split(|character| character != '`').map(str::len).max().unwrap_or(0);
     "`".repeat(at_least.max(longest + 1))
 }
 

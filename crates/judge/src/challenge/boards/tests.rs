@@ -140,7 +140,7 @@ proptest! {
         let (case, alphabet) = (Case::new(CLEAN), Alphabet::standard(&[]));
         for challenge in both() {
             let rejection = challenge.check(&case, &output, &alphabet).unwrap();
-            prop_assert!(rejection.is_none_or(|it| !it.reason.contains(char::is_control)));
+            prop_assert!(rejection.is_none_or(|found| !found.reason.contains(char::is_control)));
             let nearest = challenge.nearest(&case, &output, &alphabet).unwrap();
             prop_assert_eq!(challenge.check(&case, &nearest.text, &alphabet).unwrap(), None);
         }

@@ -135,7 +135,7 @@ proptest! {
     fn any_output_gets_a_verdict_and_a_valid_neighbour(wall in covering(), output in noise()) {
         let case = Case::new(unbuild(&wall));
         let rejection = Bricks.check(&case, &output, &standard()).unwrap();
-        prop_assert!(rejection.is_none_or(|it| !it.reason.contains(char::is_control)));
+        prop_assert!(rejection.is_none_or(|found| !found.reason.contains(char::is_control)));
         let nearest = Bricks.nearest(&case, &output, &standard()).unwrap();
         prop_assert!(accepts(&case.input, &nearest.text, &standard()));
         Bricks.infer_alphabet(&case, &output, &standard());

@@ -13,7 +13,7 @@ use crate::judge::executor::Executor;
 use crate::judge::setup::Setup;
 use crate::judge::style::{self, Joins, Sample};
 use crate::judge::trial::Exhaustion;
-use crate::judge::{assess, delivery, discover, endless};
+use crate::judge::{verdict, delivery, discover, endless};
 use crate::run::Outcome;
 
 /// The conventions that pass the input in one way, and so can share their runs.
@@ -69,13 +69,14 @@ pub fn groups(
                 .map(styled)
                 .collect_vec();
             words.extend(conventions.iter().filter(|_| pin.is_some()).flat_map(Convention::words));
-            conventions.retain(|it| it.fits(pin) && it.obstacle(setup, &samples[0].case).is_none());
+            conventions
+                .retain(|one| one.fits(pin) && one.obstacle(setup, &samples[0].case).is_none());
             let wants_list =
-                |it: &Convention| it.style.as_ref().is_some_and(|it| it.reading.wants_list());
+                |one: &Convention| one.style.as_ref().is_some_and(|one| one.reading.wants_list());
             let first = conventions.first().map(wants_list);
             let calls: (Vec<_>, _) =
-                conventions.into_iter().partition(|it| Some(wants_list(it)) == first);
-            let calls = <[_; 2]>::from(calls).into_iter().filter(|it| !it.is_empty());
+                conventions.into_iter().partition(|one| Some(wants_list(one)) == first);
+            let calls = <[_; 2]>::from(calls).into_iter().filter(|call| !call.is_empty());
             groups.extend(calls.map(|conventions| Group {
                 conventions,
                 runs: Vec::new(),
@@ -195,5 +196,5 @@ pub fn passes(
     {
         style.reading.learn(&given, sample.answer == true);
     }
-    Ok(assess::run(setup, convention, &sample.case, run)?.is_none())
+    Ok(verdict::run(setup, convention, &sample.case, run)?.is_none())
 }

@@ -40,16 +40,17 @@ pub fn passings(
     let (spec, language) = (setup.challenge.spec(), setup.language);
     let (is_function, is_argv) =
         (matches!(channel, Channel::Function(_)), *channel == Channel::Argv);
-    let has_input = samples.iter().any(|it| !it.case.input.trim_ascii().is_empty());
-    let inputs = Vec::from_iter(samples.iter().map(|it| arguments(spec, &it.case, has_input)));
+    let has_input = samples.iter().any(|sample| !sample.case.input.trim_ascii().is_empty());
+    let inputs =
+        Vec::from_iter(samples.iter().map(|sample| arguments(spec, &sample.case, has_input)));
     let count = inputs.iter().map(Vec::len).max().unwrap_or(0);
     let depth_at =
-        |index| inputs.iter().filter_map(|it| it.get(index)).map(depth).max().unwrap_or(0);
+        |index| inputs.iter().filter_map(|input| input.get(index)).map(depth).max().unwrap_or(0);
     let depths = Vec::from_iter((0..count).map(depth_at));
     let is_free = if is_function { spec.customs.free_calls } else { spec.customs.free_input };
 
     let orders: Vec<Vec<usize>> = match count {
-        _ if !is_free || inputs.iter().any(|it| it.len() != count) => vec![Vec::new()],
+        _ if !is_free || inputs.iter().any(|input| input.len() != count) => vec![Vec::new()],
         0..=MOST_PERMUTED => (0..count).permutations(count).collect(),
         _ => {
             let pin = setup.settings.convention.as_deref().unwrap_or_default();
@@ -121,15 +122,16 @@ pub fn passings(
         },
     ));
     // A program that takes another form than the cases' does so to read it as a literal.
-    all.retain(|it| {
+    all.retain(|passing| {
         is_function
-            || it.form == ValueForm::AsGiven
-            || it.notation == Notation::Literal
-            || it.layout == Layout::Spread && it.notation == Notation::Plain
+            || passing.form == ValueForm::AsGiven
+            || passing.notation == Notation::Literal
+            || passing.layout == Layout::Spread && passing.notation == Notation::Plain
     });
     all.retain(|passing| joins.inputs || !Joins::are_used(passing.form, passing.notation));
-    all.sort_by_key(|it| {
-        usize::from(it.form != ValueForm::AsGiven) * 2 + usize::from(it.layout != Layout::Separate)
+    all.sort_by_key(|passing| {
+        usize::from(passing.form != ValueForm::AsGiven) * 2
+            + usize::from(passing.layout != Layout::Separate)
     });
     if orders.len() > 1 && count == MOST_PERMUTED + 1 {
         let is_plain = |passing: &&Passing| {
@@ -143,14 +145,16 @@ pub fn passings(
     }
     let mut seen = HashSet::new();
     all.retain(|passing| {
-        let written = samples.iter().map(|it| match (is_function, is_argv) {
-            (true, _) => passing.values(spec, &it.case).iter().map(|it| &it.0).join("\n"),
-            (false, true) => passing.texts(spec, &it.case, &language.literals).join("\0"),
-            (false, false) => passing.texts(spec, &it.case, &language.literals).join("\n"),
+        let written = samples.iter().map(|sample| match (is_function, is_argv) {
+            (true, _) => {
+                passing.values(spec, &sample.case).iter().map(|(value, _)| value).join("\n")
+            }
+            (false, true) => passing.texts(spec, &sample.case, &language.literals).join("\0"),
+            (false, false) => passing.texts(spec, &sample.case, &language.literals).join("\n"),
         });
         seen.insert((Vec::from_iter(written), passing.flags()))
     });
-    if matches!(&spec.kind, Kind::Sequence(it) if it.forms.contains(&SequenceForm::Endless) && !it.terms.is_empty())
+    if matches!(&spec.kind, Kind::Sequence(sequence) if sequence.forms.contains(&SequenceForm::Endless) && !sequence.terms.is_empty())
         && !is_argv
     {
         let layouts = [Layout::Nothing].into_iter().chain(is_function.then_some(Layout::Unused));
@@ -179,7 +183,7 @@ pub fn readings(
         .extend((0..places).filter(|_| is_function && customs.in_place).map(Delivery::InPlace));
     deliveries.extend((!is_function && customs.exit_code).then_some(Delivery::ExitCode));
 
-    let deepest = samples.iter().map(|it| depth(&it.answer)).max().unwrap_or(0);
+    let deepest = samples.iter().map(|sample| depth(&sample.answer)).max().unwrap_or(0);
     let mut readings = Vec::new();
     for (meaning, &delivery) in iproduct!(meanings(spec, samples, passing), &deliveries) {
         let depth = deepest + usize::from(matches!(meaning, Meaning::Prefix | Meaning::Endless));
@@ -204,9 +208,11 @@ pub fn readings(
         }
     }
     readings.retain(|reading| joins.answers || !Joins::are_used(reading.form, reading.notation));
-    let is_plain =
-        |it: &&Reading| customs.free_case && it.form == ValueForm::AsGiven && !it.is_decision();
-    let in_other_case = |it: &Reading| Reading { form: ValueForm::OtherCase, ..it.clone() };
+    let is_plain = |reading: &&Reading| {
+        customs.free_case && reading.form == ValueForm::AsGiven && !reading.is_decision()
+    };
+    let in_other_case =
+        |reading: &Reading| Reading { form: ValueForm::OtherCase, ..reading.clone() };
     readings.extend(Vec::from_iter(readings.iter().filter(is_plain).map(in_other_case)));
     readings
 }
@@ -216,7 +222,7 @@ fn meanings(spec: &Spec, samples: &[Sample], passing: &Passing) -> Vec<Meaning> 
         Kind::Text | Kind::Value => vec![Meaning::Value],
         Kind::Decision(ways) => {
             // Where every answer is the same, any constant would pass as reversed or fixed.
-            let has_both = !samples.iter().map(|it| &it.answer).all_equal();
+            let has_both = !samples.iter().map(|sample| &sample.answer).all_equal();
             let meaning = |way: &Decision| match way {
                 Decision::Truthy => Some(Meaning::Truthy(true)),
                 Decision::Reversed => {
@@ -245,7 +251,8 @@ fn meanings(spec: &Spec, samples: &[Sample], passing: &Passing) -> Vec<Meaning> 
 
 /// The forms that change some answer.
 fn forms(samples: &[Sample]) -> impl Iterator<Item = ValueForm> {
-    let matters = |form: &ValueForm| samples.iter().any(|it| form.write(&it.answer) != it.answer);
+    let matters =
+        |form: &ValueForm| samples.iter().any(|sample| form.write(&sample.answer) != sample.answer);
     ValueForm::ALL.into_iter().filter(move |form| {
         matches!(form, ValueForm::AsGiven | ValueForm::Numbers) || matters(form)
     })
@@ -267,7 +274,8 @@ fn text_styles(
         let pairs = iproduct!(outer, inner).filter(|(outer, inner)| depth < 2 || *outer != inner);
         notations.extend(pairs.map(|(outer, inner)| Notation::Separated(outer, inner)));
     }
-    let mut styles = Vec::from_iter(notations.into_iter().map(|it| (ValueForm::AsGiven, it)));
+    let mut styles =
+        Vec::from_iter(notations.into_iter().map(|notation| (ValueForm::AsGiven, notation)));
     if spec.customs.free_output && !is_endless {
         styles.extend(forms(samples).map(|form| (form, Notation::Literal)));
     }

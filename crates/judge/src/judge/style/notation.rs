@@ -44,12 +44,12 @@ pub type Separator = &'static str;
 
 pub fn read_separator<'de, D: serde::Deserializer<'de>>(input: D) -> Result<Separator, D::Error> {
     let text: String = serde::Deserialize::deserialize(input)?;
-    let known = NAMES.iter().find(|it| it.0 == text).map(|it| it.0);
+    let known = NAMES.iter().find(|pair| pair.0 == text).map(|pair| pair.0);
     known.ok_or_else(|| serde::de::Error::custom("an unknown separator"))
 }
 
 pub fn name(separator: &str) -> &'static str {
-    NAMES.iter().find(|it| it.0 == separator).map_or("", |it| it.1)
+    NAMES.iter().find(|pair| pair.0 == separator).map_or("", |pair| pair.1)
 }
 
 impl Notation {
@@ -92,7 +92,7 @@ impl Notation {
     pub fn write(self, value: &Value, levels: usize, literals: &Literals) -> String {
         let items = |items: &[Value], notation: Self, between: &str| {
             Vec::from_iter(
-                items.iter().map(|it| notation.write(it, levels.saturating_sub(1), literals)),
+                items.iter().map(|item| notation.write(item, levels.saturating_sub(1), literals)),
             )
             .join(between)
         };

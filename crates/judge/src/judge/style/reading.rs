@@ -109,7 +109,9 @@ impl Reading {
             (Meaning::Truthy(means), Given::Text(text)) => {
                 Some(literals.is_falsy(text.as_bytes()) != *means)
             }
-            (Meaning::Truthy(means), Given::Value { truthy, .. }) => truthy.map(|it| it == *means),
+            (Meaning::Truthy(means), Given::Value { truthy, .. }) => {
+                truthy.map(|truth| truth == *means)
+            }
             _ => None,
         }
     }

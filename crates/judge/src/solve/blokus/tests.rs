@@ -62,10 +62,12 @@ fn all_moves(board: &Board) -> Vec<Move> {
 /// The most cells covered in any game that goes on from here. It tries every move, with no bound.
 fn play_on(moves: &[Move], covered: u128, corners: u128, seen: &mut HashSet<u128>) -> u32 {
     let mut best = covered.count_ones();
-    for played in moves.iter().filter(|it| it.cells & corners != 0) {
+    for played in moves.iter().filter(|placement| placement.cells & corners != 0) {
         if best < 29 && seen.insert(covered | played.cells) {
             let taken = played.cells | played.beside;
-            let legal = moves.iter().filter(|it| it.piece != played.piece && it.cells & taken == 0);
+            let legal = moves
+                .iter()
+                .filter(|other| other.piece != played.piece && other.cells & taken == 0);
             let legal: Vec<Move> = legal.copied().collect();
             best =
                 best.max(play_on(&legal, covered | played.cells, corners | played.diagonal, seen));
@@ -194,8 +196,10 @@ fn the_table_of_pieces_matches_their_shapes() {
 fn no_chain_passes_two_gaps_that_both_take_the_monomino() {
     let reaches_room = |rows: &str| {
         let (board, layout) = (Board::from_rows(rows), Layout { stride: 8 });
-        let start =
-            Position::<1>::start(layout, board.free_cells().map(|it| layout.number(it)).collect());
+        let start = Position::<1>::start(
+            layout,
+            board.free_cells().map(|cell| layout.number(cell)).collect(),
+        );
         let (domino, square) = (7, PIECES[1].shapes.start);
         let mut position = start.after(layout, domino, [0, 1].into_iter().collect()).unwrap();
         assert!(position.tighten(layout) && Chains::new(layout).narrow(&mut position, &mut 0));

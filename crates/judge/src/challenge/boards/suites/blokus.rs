@@ -107,7 +107,7 @@ fn every_second_piece() -> Vec<Board> {
     }
     let board = |piece: &BTreeSet<Cell>| {
         let (bottom, right) =
-            piece.iter().fold((0, 0), |most, it| (it.0.max(most.0), it.1.max(most.1)));
+            piece.iter().fold((0, 0), |most, cell| (cell.0.max(most.0), cell.1.max(most.1)));
         Board::from_fn(bottom + 1, right + 1, |y, x| y + x == 0 || piece.contains(&(y, x)))
     };
     pieces.iter().map(board).collect()

@@ -14,7 +14,7 @@ use super::options::{OnProgress, Options, Progress};
 use super::plan::Plan;
 use super::report::{Argument, Bytes, Counterexample, Report};
 use super::setup::Setup;
-use super::{assess, hints, kept, settle, shrink, site};
+use super::{verdict, hints, kept, settle, shrink, site};
 use crate::challenge::compare::shortened;
 use crate::challenge::customs::Skipping;
 use crate::challenge::verdict::Verdict;
@@ -66,7 +66,10 @@ impl<'a> Judge<'a> {
                 language = host.in_version(language, &version);
             }
             let setup = Setup { host, challenge, language, settings: &entry.settings, progress };
-            ensure!(!setup.flags().iter().any(|it| it.contains('\0')), "a flag cannot hold a NUL");
+            ensure!(
+                !setup.flags().iter().any(|flag| flag.contains('\0')),
+                "a flag cannot hold a NUL"
+            );
             let code = entry.code(language)?;
             let alphabet = challenge.spec().alphabet(entry.settings.chars.as_deref())?;
             let executors = (0..options.jobs).map(|_| Executor::new(setup, options.cold)).collect();
@@ -242,13 +245,15 @@ impl<'a> Judge<'a> {
             Err(refusal) => Err(refusal),
         };
         let never_ran = match &attempt {
-            Ok(it) if it.cases > 1 || it.convention.is_function() && language.call.is_none() => {
+            Ok(tried)
+                if tried.cases > 1 || tried.convention.is_function() && language.call.is_none() =>
+            {
                 None
             }
             Ok(attempt) => attempt.failure.as_ref().map(|failure| &failure.rejection),
             Err((rejection, _)) => Some(rejection),
         };
-        if never_ran.is_some_and(|it| it.verdict == Verdict::RuntimeError)
+        if never_ran.is_some_and(|rejection| rejection.verdict == Verdict::RuntimeError)
             && let Some(check) = program.syntax_error()?
         {
             attempt = Err(not_compiled(check));
@@ -283,7 +288,7 @@ impl<'a> Judge<'a> {
         let all =
             all.map(|(channel, &newline)| Convention::new(channel.clone(), newline, alphabet));
         let pin = self.setup.settings.convention.as_deref();
-        let (fitting, others): (Vec<_>, Vec<_>) = all.partition(|it| it.fits(pin));
+        let (fitting, others): (Vec<_>, Vec<_>) = all.partition(|convention| convention.fits(pin));
         let words = || others.iter().flat_map(Convention::words).collect();
         ensure!(!fitting.is_empty(), "{}", settle::no_convention(pin, words()));
         Ok(fitting)
@@ -291,5 +296,5 @@ impl<'a> Judge<'a> {
 }
 
 fn not_compiled(compiler: Outcome) -> Refusal {
-    (assess::compile_error(&compiler), [compiler.stdout, compiler.stderr].concat())
+    (verdict::compile_error(&compiler), [compiler.stdout, compiler.stderr].concat())
 }
