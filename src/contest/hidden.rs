@@ -15,6 +15,7 @@ use caddie_judge::entry::Entry;
 use caddie_judge::folder;
 use caddie_judge::judge::{Bytes, Judge, OnProgress, Options, Report, judge};
 use caddie_judge::run::{Build, Host, Program};
+use caddie_lang::files;
 
 /// A challenge that can judge on its hidden cases, but cannot hand one out.
 pub struct SealedChallenge {
@@ -46,7 +47,13 @@ impl Tally {
 impl SealedChallenge {
     /// The challenge that a CHALLENGE argument names.
     pub fn open(name: &OsStr) -> Result<Self> {
-        let whole = folder::find(name)?;
+        let whole = folder::find(name).map_err(|error| match folder::may_hide_cases(name.as_ref()) {
+            true => anyhow!(
+                "{} cannot be read, and the cause may be in a hidden case\n  `caddie show` tells the host why",
+                files::name(name.as_ref())
+            ),
+            false => error,
+        })?;
         Ok(match folder::find_public(name)? {
             Some(public) => Self { public, whole: Some(whole) },
             None => Self { public: whole, whole: None },

@@ -241,3 +241,13 @@ fn characters_are_ranked_where_the_host_counts_those() {
     desk.write("c/contest.toml", "count = 'chars'");
     assert_eq!(field(&desk, "score"), json!({"a.pl": 11, "b.pl": 12}));
 }
+
+#[test]
+fn a_mistake_in_a_hidden_case_is_told_only_to_the_host() {
+    let desk = Desk::new();
+    let manifest = "format = 1\n[[cases]]\nhidden = true\ninput = 31337 oops";
+    desk.write("c/twice/challenge.toml", manifest).write("c/twice/a.pl", RIGHT);
+    let ran = desk.run(&["score", "c", "--write"]);
+    assert!(!format!("{:?}", ran.expect(2, "`caddie show` tells the host")).contains("31337"));
+    desk.run(&["show", "c/twice"]).expect(2, "31337");
+}

@@ -66,6 +66,7 @@ impl<'a> Suite<'a> {
         head.then(Self::examples(cases)).then(Self { examples, ..rest })
     }
 
+    #[expect(clippy::len_without_is_empty, reason = "a challenge with no case is refused")]
     pub fn len(&self) -> usize {
         self.len
     }

@@ -36,7 +36,7 @@ pub use manifest::FILE as MANIFEST;
 pub use source::Source;
 
 use crate::challenge::{Challenge, built_in, named};
-use caddie_lang::text;
+use caddie_lang::{files, text};
 
 /// The challenge that a CHALLENGE argument names: a built-in one, or else a folder.
 pub fn find(name: &OsStr) -> Result<Box<dyn Challenge>> {
@@ -64,4 +64,18 @@ pub fn find_public(name: &OsStr) -> Result<Option<Box<dyn Challenge>>> {
         return Ok(None);
     }
     Ok(Folder::open_public(name.as_ref())?.map(|folder| Box::new(folder) as _))
+}
+
+/// Whether a challenge that cannot be read has any of the marks of hidden cases.
+pub fn may_hide_cases(path: &Path) -> bool {
+    let is_marked = |file: walkdir::DirEntry| {
+        let has_key = || {
+            let text = files::read(file.path(), files::FILE_LIMIT).unwrap_or_default();
+            regex::bytes::Regex::new(r#"\bhidden"?\s*[=:]"#).is_ok_and(|key| key.is_match(&text))
+        };
+        let holds_cases =
+            file.file_name() == MANIFEST || file.path().extension() == Some("jsonl".as_ref());
+        file.file_name() == SECRET || holds_cases && has_key()
+    };
+    archive::is_one(path) || walkdir::WalkDir::new(path).into_iter().flatten().any(is_marked)
 }

@@ -15,7 +15,7 @@ use super::setup::Setup;
 use super::slow::{Skips, effort};
 use super::trial::{Failure, Trial};
 use super::warm::Mode;
-use super::{verdict, endless, evidence, luck};
+use super::{endless, evidence, luck, verdict};
 use crate::challenge::Case;
 use crate::challenge::customs::{Kind, Skipping};
 use crate::challenge::verdict::{Rejection, Verdict};

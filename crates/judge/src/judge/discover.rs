@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 use super::convention::{Channel, Convention};
 use super::executor::Executor;
 use super::setup::Setup;
-use super::{verdict, functions};
+use super::{functions, verdict};
 use crate::challenge::verdict::{Rejection, Verdict};
 use crate::challenge::{Alphabet, Case};
 use crate::entry::{Form, Input};

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::verdict;
 use super::convention::{Channel, Convention};
 use super::setup::Setup;
 use super::trial::{Failure, FirstFailure, Trial};
+use super::verdict;
 use super::warm::{Execute, Mode, Trust};
 use crate::challenge::Case;
 use crate::run::{Ending, Limits, Outcome, Program, Reply, Request, Verb, Worker, check_runner};

@@ -10,11 +10,11 @@ use itertools::Itertools;
 
 use super::convention::Convention;
 use super::executor::Executor;
-use super::source::Judge;
 use super::options::{OnProgress, Options};
 use super::report::Report;
+use super::source::Judge;
 use super::style::Given;
-use super::{answer, verdict, delivery};
+use super::{answer, delivery, verdict};
 use crate::challenge::customs::Kind;
 use crate::challenge::picture::Picture;
 use crate::challenge::verdict::Rejection;

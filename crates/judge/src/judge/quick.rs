@@ -12,7 +12,7 @@ use super::convention::{Channel, Convention};
 use super::executor::{Executor, is_ready, opening};
 use super::setup::Setup;
 use super::warm::Mode;
-use super::{verdict, functions};
+use super::{functions, verdict};
 use crate::challenge::{Case, Suite};
 use crate::run::{Build, Ending, Limits, Outcome, Reply, Request, Verb};
 

@@ -13,7 +13,7 @@ use crate::judge::executor::Executor;
 use crate::judge::setup::Setup;
 use crate::judge::style::{self, Joins, Sample};
 use crate::judge::trial::Exhaustion;
-use crate::judge::{verdict, delivery, discover, endless};
+use crate::judge::{delivery, discover, endless, verdict};
 use crate::run::Outcome;
 
 /// The conventions that pass the input in one way, and so can share their runs.

@@ -58,8 +58,8 @@ pub fn run(
                 .filter(|reply| !reply.more)
                 .and_then(|reply| reply.value)
                 .map(|reply| reply.get().as_bytes());
-            let is_plain =
-                style.reading.delivery == Delivery::Returned && style.reading.meaning == Meaning::Value;
+            let is_plain = style.reading.delivery == Delivery::Returned
+                && style.reading.meaning == Meaning::Value;
             if is_plain
                 && json.is_some()
                 && json == case.expected.as_deref().map(<[u8]>::trim_ascii)
