@@ -225,7 +225,7 @@ impl Run<'_> {
     /// After the first case was too much for an entry: a stop if the smallest is too much as well.
     fn hang(&self, executor: &mut Executor) -> Result<Option<(usize, Stop)>> {
         let cases: Vec<Case> = self.plan.cases().take(LONGEST_SERIES).try_collect()?;
-        let at = cases.iter().position_min_by_key(|case| effort(case)).unwrap_or(0);
+        let at = cases.iter().map(effort).position_min().unwrap_or(0);
         let failure = match self.with_skips(|skips| skips.refusal()).flatten() {
             Some((_, failure, _)) if at == 0 => Some(failure),
             _ if self.convention.obstacle(&executor.setup, &cases[at]).is_some() => None,

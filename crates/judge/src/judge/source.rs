@@ -164,9 +164,8 @@ impl<'a> Judge<'a> {
             // Each smaller case that hangs too would cost a whole time limit.
             let hangs_at_once = cases == 1 && failure.rejection.verdict == Verdict::TimeLimit;
             let (executor, may_shrink) = (&mut self.executors[0], report.options.is_suite());
-            if !(convention.is_endless() || is_doubted || hangs_at_once)
-                && !report.options.skips_shrinking
-            {
+            let is_final = convention.is_endless() || is_doubted || hangs_at_once;
+            if !is_final && !report.options.skips_shrinking {
                 report.notes.extend(shrink::refine(
                     executor,
                     &convention,
