@@ -14,7 +14,7 @@ use super::options::{OnProgress, Options, Progress};
 use super::plan::Plan;
 use super::report::{Argument, Bytes, Counterexample, Report};
 use super::setup::Setup;
-use super::{verdict, hints, kept, settle, shrink, site};
+use super::{hints, kept, settle, shrink, site, verdict};
 use crate::challenge::compare::shortened;
 use crate::challenge::customs::Skipping;
 use crate::challenge::verdict::Verdict;
