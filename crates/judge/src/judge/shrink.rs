@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::assess;
 use super::convention::Convention;
 use super::executor::Executor;
 use super::trial::{Failure, Trial};
+use super::verdict;
 use super::warm::Mode;
 use crate::challenge::verdict::Verdict;
 use crate::challenge::{Case, Challenge};
@@ -102,7 +102,7 @@ fn ever_passes(
         let trials = [Trial { hash_seed, ..failure.trial() }];
         let has_passed = if shares_process {
             let outcome = executor.probe(convention, &failure.case, None)?;
-            assess::run(&setup, convention, &failure.case, &outcome)?.is_none()
+            verdict::run(&setup, convention, &failure.case, &outcome)?.is_none()
         } else {
             executor.run(convention, &trials, Mode::Cold, None)?.is_none()
         };
