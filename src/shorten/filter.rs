@@ -15,6 +15,9 @@ use super::task::Task;
 const SLOWDOWN: u32 = 3;
 /// One that has passed before gets this much more, so that no hiccup takes a step back.
 const GRACE: Duration = Duration::from_millis(20);
+/// So does each of this few. They are a rule's or a proposer's, and far likelier to be right than
+/// the many of a blind search.
+const FEW: usize = 4;
 
 /// The first killers are the quickest of a sample of the suite, as many as run in this time.
 const SAMPLE: usize = 48;
@@ -173,7 +176,8 @@ impl Evaluator for Filter<'_> {
     fn evaluate(&mut self, candidates: &[Candidate]) -> Result<Vec<Evaluation>> {
         self.killers.sort_by(|a, b| a.price().total_cmp(&b.price()));
         let (task, convention) = (self.task, &self.convention);
-        let cases = with_limits(&self.killers, Duration::ZERO);
+        let grace = if candidates.len() <= FEW { GRACE } else { Duration::ZERO };
+        let cases = with_limits(&self.killers, grace);
         let results = Mutex::new(Vec::new());
         let stop = first_stop(&mut self.threads, 0..candidates.len(), 1, |judge, next| {
             let at = next.start;
