@@ -23,7 +23,8 @@ fn an_argument_is_the_answer_only_if_it_had_to_change() {
     for (extension, source) in lazy {
         let report = judge(&first, extension, source);
         assert_eq!(report["verdict"], "wrong-answer", "{report}");
-        assert!(!report["form"].to_string().contains("in place"), "{report}");
+        let form = report["form"].to_string();
+        assert!(!form.contains("in place") && !form.contains("digits"), "{report}");
     }
     assert_accepted(&first, &[("c", "f(char*s){s[1]=0;}", "in-place=1")]);
     first.write("a.py", "lambda*a:0");
@@ -229,4 +230,15 @@ fn a_pause_is_not_held_against_the_entry() {
         kill_process_group(Pid::from_child(&judge), signal).unwrap();
     }
     assert!(judge.wait().unwrap().success());
+}
+
+#[test]
+fn a_footer_that_prints_its_own_examples_is_not_taken_for_the_answer() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let desk = cgse("value", &[("1", "2"), ("2", "4"), ("4", "8")]);
+    desk.write("a.py", "lambda n:0").write("a.py.toml", "header = 'f=\\'\nfooter = 'print(2)'");
+    desk.write("post.md", desk.run(&["post", "a.py", "--link", "tio"]).stdout);
+    desk.run(&["judge", "c", "post.md"]).expect(1, "expected 2, found 0");
 }

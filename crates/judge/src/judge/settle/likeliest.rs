@@ -15,7 +15,7 @@ use crate::judge::discover::GLANCE;
 use crate::judge::executor::Executor;
 use crate::judge::plan::Plan;
 use crate::judge::setup::Setup;
-use crate::judge::style::{self, Delivery, Given, Sample};
+use crate::judge::style::{self, Delivery, Given, Sample, ValueForm};
 use crate::judge::{answer, delivery, endless, evidence};
 use crate::run::{Ending, Outcome, Reply};
 
@@ -159,6 +159,8 @@ fn readability(setup: &Setup, style: &Style, sample: &Sample, run: &Outcome) -> 
         // Such as a function that waits for its next argument.
         _ if matches!(given, Given::Value { value: None, .. }) => Fit::None,
         _ if style.reading.is_decision() => Fit::IsReadable,
+        // Any number can be taken for a string of digits, so that alone shows nothing.
+        _ if matches!(style.reading.form, ValueForm::Numbers | ValueForm::Strings) => Fit::Answers,
         Some(value) if style::has_type_of(&value, &due) => Fit::IsReadable,
         _ => Fit::Answers,
     }
