@@ -9,14 +9,13 @@ const process = require("process");
 const { format } = require("util");
 const { createContext, Script } = require("vm");
 
-/** @typedef {{verb: string, function: string, input: string, seconds: number, careful: boolean, names: string[], sources?: string[], source?: string, numbers?: string[][]}} Task */
+/** @typedef {{verb: string, function: string, input: string, seconds: number, longest: number, careful: boolean, names: string[], codes: string[], visits: number, sources?: string[], source?: string, numbers?: string[][]}} Task */
 
 /** The milliseconds for one request. */
 const TURN = 250;
-const LONGEST_OUTPUT = 1 << 20;
 const MOST_LINE_BYTES = 1 << 23;
-const [VISITS_KEPT, VISITS_DESCRIBED] = [4000, 100];
 const EXIT = Symbol("exit");
+const compiled = new Map();
 
 /** @param {number} descriptor @param {string} text */
 function write(descriptor, text) {
@@ -31,20 +30,21 @@ function read(length) {
   return bytes.toString();
 }
 
-/**
- * The names, and the short ways into the sequences among them, each with its value.
- * @param {[string, any][]} scope @returns {[string, any][]}
- */
-function parts(scope) {
-  const indexes = [["0", 0], ["1", 1], ...scope.filter(([, value]) => Number.isInteger(value))];
-  /** @param {[string, any]} whole @returns {[string, any][]} */
-  const items = ([text, value]) => {
-    if (!Array.isArray(value) && typeof value !== "string") return [];
-    const inside = indexes.filter(([, at]) => value[at] !== undefined);
-    return [[`${text}.length`, value.length], ...inside.map(([key, at]) => /** @type {[string, any]} */ ([`${text}[${key}]`, value[at]]))];
-  };
-  const first = scope.flatMap(items);
-  return [...scope, ...first, ...first.filter(([, value]) => Array.isArray(value)).flatMap(items)];
+/** A copy that later changes to an array leave alone. @param {unknown} value @returns {unknown} */
+function frozen(value) {
+  return Array.isArray(value) ? value.map(frozen) : value;
+}
+
+/** What some code gives in a scope. @param {string} code @param {object} scope */
+function reading(code, scope) {
+  try {
+    if (!compiled.has(code)) compiled.set(code, Function(`with(this)return ${code}`));
+    const value = compiled.get(code).call(scope);
+    if (Number.isSafeInteger(value) || typeof value === "boolean") return +value;
+    return value === undefined || Number.isNaN(value) || typeof value === "function" ? "error" : "whole";
+  } catch {
+    return "error";
+  }
 }
 
 class Case {
@@ -52,15 +52,16 @@ class Case {
   constructor(task) {
     this.task = task;
     this.printed = "";
-    /** @type {[string, unknown][][]} */
+    /** A random few of the visits that differ. @type {object[]} */
     this.scopes = [];
+    this.seen = new Set();
     const lines = task.input.split("\n");
     this.isCurried = task.verb === "invoke" && parseInt(`${lines.shift()}`) & 1;
     this.arguments = `[${lines.filter(Boolean)}]`;
     const input = Buffer.from(task.verb === "stdin" ? task.input : "");
     const files = { readFileSync: (/** @type {unknown} */ _, /** @type {unknown} */ encoding) => (encoding ? `${input}` : input) };
     const print = (/** @type {unknown} */ text) => {
-      if ((this.printed += text).length > LONGEST_OUTPUT) throw RangeError();
+      if ((this.printed += text).length > task.longest) throw RangeError();
     };
     const exit = () => {
       throw EXIT;
@@ -84,16 +85,18 @@ class Case {
         return []; // It is not in scope here.
       }
     };
-    if (this.scopes.length < VISITS_KEPT) this.scopes.push(readers.flatMap(entry));
+    const scope = readers.flatMap(entry);
+    const key = scope.map(([, value]) => (typeof value === "number" || typeof value === "string" ? value : "")).join();
+    if (!this.seen.has(key)) {
+      const count = this.seen.add(key).size;
+      const place = count > this.task.visits ? Math.floor(Math.random() * count) : count - 1;
+      if (place < this.task.visits) this.scopes[place] = Object.fromEntries(scope.map(([name, value]) => [name, frozen(value)]));
+    }
     return (/** @type {unknown} */ value) => value;
   }
 
   visits() {
-    const some = this.scopes.filter(() => Math.random() * this.scopes.length < VISITS_DESCRIBED);
-    return some.map((scope) => {
-      const values = parts(scope).filter(([, value]) => typeof value !== "function");
-      return Object.fromEntries(values.map(([text, value]) => [text, Number.isSafeInteger(value) || typeof value === "boolean" ? +value : null]));
-    });
+    return this.scopes.map((scope) => this.task.codes.map((code) => reading(code, scope)));
   }
 
   /** @param {string} source @param {number} count how many numbers it takes */
@@ -130,7 +133,7 @@ function serve(task) {
 
   /** @param {string[]} reply */
   function record(reply) {
-    const line = JSON.stringify([...reply, one.printed]);
+    const line = JSON.stringify([...reply, one.printed].map((text) => text.slice(0, task.longest)));
     lines += `${places.has(line) ? places.get(line) : line}\n`;
     if (!places.has(line)) size += places.set(line, places.size) && line.length;
     [one.printed, done] = ["", done + 1];

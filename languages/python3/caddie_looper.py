@@ -19,7 +19,7 @@ import warnings
 
 MYPY = False
 if MYPY:
-    from typing import Any, Iterator  # noqa: F401
+    from typing import Any  # noqa: F401
 
 PY2 = sys.version_info[0] == 2
 Stream = __import__("StringIO").StringIO if PY2 else io.StringIO  # type: Any
@@ -29,9 +29,13 @@ REQUESTS, REPLIES = os.fdopen(3, "rb"), os.fdopen(4, "wb")
 LINES = os.fdopen(os.dup(1), "wb")
 # Seconds of CPU time: between two looks at the clock, and for one request.
 TICK, TURN = 0.002, 0.25
-LONGEST_OUTPUT, MOST_LINE_BYTES = 1 << 20, 1 << 23
-VISITS_KEPT, VISITS_DESCRIBED = 4000, 100
+# A built-in that runs for this much more than twice the limit ends the process.
+GRACE = 0.02
+MOST_LINE_BYTES = 1 << 23
+# A traced variable with more items is left out, as its parts would take too long.
+LARGEST_VALUE = 4000
 BARE = re.compile(r"(?:^|(?<=[\n;]))(?=lambda\b)|^(?=.*\Z)")
+COMPILED = {}  # type: dict[str, Any]
 encode = json.JSONEncoder(default=list, check_circular=False, separators=(",", ":")).encode
 
 
@@ -48,11 +52,20 @@ class Clock:
         self.start = self.since = cpu_time()
         # The number of the run that is going on, and of the one at the last tick.
         self.run = self.seen = 0
-        signal.signal(signal.SIGPROF, self.on_tick)
-        signal.siginterrupt(signal.SIGPROF, False)
+        signal.signal(signal.SIGVTALRM, self.on_tick)
+        signal.siginterrupt(signal.SIGVTALRM, False)
+        signal.setitimer(signal.ITIMER_VIRTUAL, TICK, TICK)
+        self.on_tick()
+
+    def stop(self):
+        # type: () -> None
+        signal.signal(signal.SIGVTALRM, signal.SIG_IGN)
+        signal.setitimer(signal.ITIMER_PROF, 0)
 
     def on_tick(self, *_):
         # type: (Any) -> None
+        # No handler runs during a call to a built-in, and then this timer runs out.
+        signal.setitimer(signal.ITIMER_PROF, 2 * self.limit + GRACE)
         now = cpu_time()
         self.is_late = now - self.start > TURN
         if self.run != self.seen:
@@ -122,36 +135,45 @@ class Case:
         return "text", '{"value":%s,"truthy":%s}' % (encode(result), "true" if result else "false")
 
 
-def parts(scope):
-    # type: (dict[str, Any]) -> Iterator[tuple[str, Any]]
-    """The names, and the short ways into the sequences among them, each with its value."""
-    indexes = [("0", 0), ("1", 1), ("-1", -1)]
-    indexes += [(name, value) for name, value in scope.items() if type(value) is int]
+def item_count(value):
+    # type: (Any) -> int
+    """Roughly how many items it has in all."""
+    if isinstance(value, (list, tuple)) and value:
+        return len(value) * item_count(value[0])
+    return len(value) if isinstance(value, (str, bytes)) else 1
 
-    def items(text, value):
-        # type: (str, Any) -> list[tuple[str, Any]]
-        size = len(value) if isinstance(value, (list, tuple, str, bytes)) else 0
-        return [("%s[%s]" % (text, key), value[at]) for key, at in indexes if -size <= at < size]
 
-    for name, value in scope.items():
-        yield name, value
-        for text, item in items(name, value):
-            yield text, item
-            for inner in items(text, item) if item != value[:1] else []:
-                yield inner
-        for text, whole in [(name, value)] + items(name, value)[:1]:
-            if isinstance(whole, (list, tuple, str, bytes, set)):
-                yield "len(%s)" % text, len(whole)
-                if whole and all(isinstance(item, int) for item in whole):
-                    for fold in max, min, sum:
-                        yield "%s(%s)" % (fold.__name__, text), fold(whole)
+def frozen(value):
+    # type: (Any) -> Any
+    """A copy that later changes to a list leave alone."""
+    if type(value) is not list:
+        return value
+    return [frozen(item) for item in value] if list in map(type, value) else value[:]
+
+
+def reading(code, scope):
+    # type: (str, dict[str, Any]) -> int | str
+    try:
+        if code not in COMPILED:
+            COMPILED[code] = None
+            COMPILED[code] = compile(native(code), "code", "eval")
+        value = eval(COMPILED[code], scope)
+    except Exception:
+        return "error"
+    if isinstance(value, int) and abs(value) < 1 << 62:
+        return int(value)
+    return "whole" if hasattr(value, "__len__") or isinstance(value, (float, complex)) else "error"
 
 
 class Tracer:
-    def __init__(self, names):
-        # type: (list[str]) -> None
-        self.names = [name for name in names if "$" not in name]
-        self.scopes = []  # type: list[dict[str, Any]]
+    """Keeps a random few of the visits that differ."""
+
+    def __init__(self, request):
+        # type: (dict[str, Any]) -> None
+        self.names = [name for name in request["names"] if "$" not in name]
+        self.codes, self.most = request["codes"], request["visits"]
+        self.seen = set()  # type: set[tuple[int, ...]]
+        self.scopes = {}  # type: dict[int, dict[str, Any]]
 
     def prepare(self, source):
         # type: (str) -> str
@@ -161,30 +183,30 @@ class Tracer:
     def visit(self, *readers):
         # type: (Any) -> Any
         scope = {}
-        for name, read in zip(self.names, readers) if len(self.scopes) < VISITS_KEPT else ():
+        for name, read in zip(self.names, readers):
             try:
                 scope[name] = read()
             except NameError:
                 pass  # It is not in scope here.
-        self.scopes += [scope] * (len(self.scopes) < VISITS_KEPT)
+        key = tuple(value if isinstance(value, int) else id(value) for value in scope.values())
+        if key not in self.seen:
+            self.seen.add(key)
+            count = len(self.seen)
+            place = random.randrange(count) if count > self.most else count - 1
+            if place < self.most:
+                small = [name for name in scope if item_count(scope[name]) <= LARGEST_VALUE]
+                self.scopes[place] = {name: frozen(scope[name]) for name in small}
         return lambda value: value
 
     def visits(self):
-        # type: () -> list[dict[str, int | None]]
-        return [
-            {
-                text: int(value) if isinstance(value, int) and abs(value) < 1 << 62 else None
-                for text, value in parts(scope)
-                if not callable(value)
-            }
-            for scope in random.sample(self.scopes, min(len(self.scopes), VISITS_DESCRIBED))
-        ]
+        # type: () -> list[list[int | str]]
+        return [[reading(code, scope) for code in self.codes] for scope in self.scopes.values()]
 
 
 def serve(request):
     # type: (dict[str, Any]) -> str
-    case, clock, tracer = Case(request), Clock(request["seconds"]), Tracer(request["names"])
-    numbers, is_careful = Numbers(), request["careful"]
+    case, clock, tracer = Case(request), Clock(request["seconds"]), Tracer(request)
+    numbers, is_careful, longest = Numbers(), request["careful"], request["longest"]
     places = {}  # type: dict[tuple[str, Any, Any], bytes]
     rows, code, size = request.get("numbers"), None, 0
     names = ["_caddie%d" % number for number in range(len(rows[0]))] if rows else []
@@ -207,7 +229,7 @@ def serve(request):
         printed = output.getvalue() + "\n" * getattr(output, "softspace", 0)
         if printed or sys.stdout is not output:
             sys.stdout = output = Stream()
-        run = word, payload[:LONGEST_OUTPUT], printed[:LONGEST_OUTPUT]
+        run = word, payload[:longest], printed[:longest]
         line = places.get(run)
         if not line:
             places[run] = b"%d\n" % len(places)
@@ -219,6 +241,7 @@ def serve(request):
             LINES.flush()
         if clock.is_late or size > MOST_LINE_BYTES:
             break
+    clock.stop()
     LINES.flush()
     return encode(tracer.visits())
 
@@ -227,8 +250,6 @@ def main():
     # type: () -> None
     warnings.simplefilter("ignore")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-    Clock(0)
-    signal.setitimer(signal.ITIMER_PROF, TICK, TICK)
     reply = b""
     while True:
         REPLIES.write(b"text %d\n%s" % (len(reply), reply))

@@ -4,7 +4,9 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::Result;
+use caddie_golf::fill::Distance;
 use caddie_judge::challenge::{Case, Challenge};
+use caddie_judge::judge::{Fate, Fates};
 use caddie_lang::sync::lock;
 
 use super::distance::Target;
@@ -17,7 +19,12 @@ const SAMPLE: usize = 48;
 const TRIAL_RUNS: usize = 100;
 
 /// Each step of patience allows this many times as long.
-const PATIENCE_RATIO: u32 = 4;
+pub const PATIENCE_RATIO: u32 = 4;
+
+/// A case gets more patience if so many runs are slow for each that ends, and more time helps. Up
+/// to the blind patience, it is enough that no run has been refuted.
+const SLOW_RATIO: usize = 3;
+const BLIND_PATIENCE: u32 = 4;
 
 pub struct Killer {
     /// It never changes.
@@ -33,10 +40,28 @@ pub struct Killer {
 struct Record {
     runs: usize,
     kills: usize,
-    slow: usize,
     seconds: f64,
-    /// The patience that a filling has needed to pass it.
+    /// The patience that a filling has needed to pass it, or that most need to end.
     patience: u32,
+    /// The runs with that patience, and those with more.
+    usual: Timing,
+    patient: Timing,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Timing {
+    ended: usize,
+    slow: usize,
+}
+
+/// How some runs went.
+#[derive(Clone, Copy, Default)]
+pub struct Tally {
+    pub passed: usize,
+    pub wrong: usize,
+    /// Those that gave nothing.
+    pub silent: usize,
+    pub slow: usize,
 }
 
 pub struct Killers<'a> {
@@ -52,21 +77,42 @@ impl Killer {
         (seconds + guess) / (runs + 1) as f64 * (runs + 2) as f64 / (kills + 1) as f64
     }
 
+    /// How wrong each of the different fates is, if that can be measured.
+    pub fn distances(&self, fates: &Fates) -> Option<Vec<Distance>> {
+        let target = self.target.as_ref()?;
+        let distance = |fate: &Fate| match fate {
+            Fate::Right => Distance::default(),
+            Fate::Wrong(output) => target.distance(output),
+            Fate::Slow => target.distance(b""),
+        };
+        Some(fates.distinct.iter().map(distance).collect())
+    }
+
     /// The time for a run, where a quick one gets `least`.
     pub fn time(&self, least: Duration, patience: u32) -> Duration {
         least * PATIENCE_RATIO.pow(patience.max(lock(&self.record).patience))
     }
 
-    /// Takes note of some runs: how many there were, how many were wrong, and how many slow.
-    pub fn note(&self, [runs, kills, slow]: [usize; 3], time: Duration, patience: u32) {
+    /// Takes note of some runs.
+    pub fn note(&self, tally: Tally, time: Duration, patience: u32) {
         let record = &mut *lock(&self.record);
-        (record.runs, record.kills) = (record.runs + runs, record.kills + kills);
-        (record.slow, record.seconds) = (record.slow + slow, record.seconds + time.as_secs_f64());
-        if runs > kills + slow {
-            record.patience = record.patience.max(patience);
-        } else if record.slow == record.runs {
-            // No run has ended yet, so the source itself is likely to be slow.
-            record.patience = record.runs.ilog(4).min(4);
+        record.runs += tally.passed + tally.wrong + tally.silent + tally.slow;
+        record.kills += tally.wrong + tally.silent;
+        record.seconds += time.as_secs_f64();
+        let timing =
+            if patience > record.patience { &mut record.patient } else { &mut record.usual };
+        timing.ended += tally.passed + tally.wrong;
+        timing.slow += tally.slow;
+        let Record { usual, patient, .. } = *record;
+        // A run that gives nothing may have crashed at once, and so tells nothing of the time.
+        let is_source_slow = usual.slow > SLOW_RATIO * (usual.ended + 1)
+            && (patient.ended > patient.slow
+                || record.kills == 0 && record.patience < BLIND_PATIENCE);
+        let needed = if tally.passed > 0 { patience } else { 0 };
+        let needed = needed.max(record.patience + u32::from(is_source_slow));
+        if needed > record.patience {
+            (record.patience, record.usual, record.patient) =
+                (needed, Timing::default(), Timing::default());
         }
     }
 }
@@ -90,12 +136,14 @@ impl<'a> Killers<'a> {
 
     pub fn add(&self, case: Case) -> Result<()> {
         let spec = self.challenge.spec();
-        let (mut symbols, mut target) = (Vec::new(), None);
-        if spec.symbols.is_empty() {
-            target = case.expected.as_deref().map(Target::new);
+        let answers = || self.challenge.solve(&case, &|_| ());
+        let (mut symbols, mut target) = (spec.symbols.clone(), None);
+        if symbols.is_empty() {
+            // A challenge with a checker may know of no answer.
+            let answer = answers().ok().and_then(|mut answers| answers.next());
+            target = answer.map(|answer| Target::new(&case.input, &answer));
         } else {
-            symbols.clone_from(&spec.symbols);
-            let answers = Vec::from_iter(self.challenge.solve(&case, &|_| ())?.take(2));
+            let answers = Vec::from_iter(answers()?.take(2));
             symbols.retain(|symbol| matches!(&answers[..], [only] if only.contains(symbol)));
         }
         let mut all = lock(&self.all);
@@ -104,6 +152,10 @@ impl<'a> Killers<'a> {
             all.push(Killer { number, case, symbols, target, record }.into());
         }
         Ok(())
+    }
+
+    pub fn count(&self) -> usize {
+        lock(&self.all).len()
     }
 
     pub fn get(&self, number: usize) -> Option<Arc<Killer>> {

@@ -28,14 +28,17 @@ use caddie_lang::syntax::Lexer;
 use serde::Serialize;
 
 use crate::shorten::{Coverage, Event};
+use distance::plain;
 pub use killers::Killers;
-use referee::Judged;
+use referee::{GLANCE, Judged};
 pub use sieve::{Referee, Runner, Shared, Sieve};
 use ways::Freedom;
 pub use ways::Way;
 
 /// Each is put in every hole, until the source runs to its end.
-const PROBES: [&str; 5] = ["1", "2", "0", "3", "9"];
+const PROBES: [&str; 6] = ["1", "2", "0", "-1", "3", "9"];
+/// The time for those runs. If none ends, the first two get more.
+const PROBE_SECONDS: f64 = 0.1;
 const PROBE_TIME: Duration = Duration::from_millis(300);
 
 #[derive(Clone, Copy)]
@@ -187,9 +190,10 @@ fn probe(sketch: &Sketch, referee: &Judged) -> Result<(Vec<u8>, Vec<Convention>)
             Verdict::Accepted | Verdict::WrongAnswer | Verdict::PresentationError
         ) && report.convention.is_some()
     };
-    for text in PROBES {
+    let again = PROBES[..2].iter().map(|&text| (text, GLANCE));
+    for (text, seconds) in PROBES.map(|text| (text, PROBE_SECONDS)).into_iter().chain(again) {
         let source = sketch.write(&sketch.uniform(text));
-        reports.push((referee.glance(&source)?, source));
+        reports.push((referee.glance(&source, seconds)?, source));
         if reports.iter().any(|(report, _)| has_ended(report)) || referee.is_over() {
             break;
         }
@@ -226,10 +230,13 @@ fn loops_faithfully(
         let (sources, case) = (Sources::Whole { sources: &[text.into()] }, &killer.case);
         let looped = looper.run(sources, convention, case, PROBE_TIME, &|| false)?;
         let alone = single.fate(source, convention, case, PROBE_TIME)?;
-        if alone == Fate::Slow {
-            break;
-        } else if looped.distinct[looped.places[0]] != alone {
-            return Ok(false);
+        match (&alone, &looped.distinct[looped.places[0]]) {
+            (Fate::Slow, _) => break,
+            (Fate::Right, Fate::Right) => {}
+            // The looper cuts a long reply, of which the output is a part.
+            (Fate::Wrong(own), Fate::Wrong(_)) if 2 * own.len() > Looper::longest(case) => {}
+            (Fate::Wrong(own), Fate::Wrong(looped)) if plain(own) == plain(looped) => {}
+            _ => return Ok(false),
         }
     }
     Ok(true)

@@ -17,7 +17,7 @@ use super::sieve::Referee;
 use crate::shorten::{Coverage, Event, Judging};
 
 /// The time limit for a source that is likely to be wrong.
-const GLANCE: f64 = 1.0;
+pub const GLANCE: f64 = 1.0;
 
 /// A source that has passed the default suite.
 pub struct Accepted {
@@ -52,9 +52,13 @@ impl<'a, 'k> Judged<'a, 'k> {
     }
 
     /// The judge's report, soon, on a source that is likely to be wrong.
-    pub fn glance(&self, source: &[u8]) -> Result<Report> {
+    pub fn glance(&self, source: &[u8], seconds: f64) -> Result<Report> {
         let (Task { host, challenge, options, .. }, mut entry) = (self.task, self.entry(source)?);
-        entry.settings.time_limit = entry.settings.time_limit.or(Seconds::try_from(GLANCE).ok());
+        entry.settings.time_limit = entry
+            .settings
+            .time_limit
+            .filter(|_| seconds >= GLANCE)
+            .or(Seconds::try_from(seconds).ok());
         let options = Options { skips_shrinking: true, exhaustive: false, ..(*options).clone() };
         judge::judge(host, *challenge, &entry, &options, &|_| {})
     }
@@ -96,7 +100,7 @@ impl<'a, 'k> Judged<'a, 'k> {
 
 impl Referee for Judged<'_, '_> {
     fn convention_of(&self, source: &[u8]) -> Result<Option<Convention>> {
-        let report = self.glance(source)?;
+        let report = self.glance(source, GLANCE)?;
         Ok(report.is_accepted().then_some(report.convention).flatten())
     }
 
@@ -117,6 +121,10 @@ impl Referee for Judged<'_, '_> {
 
     fn best_size(&self) -> Option<usize> {
         self.accepted().last().map(|best| best.size)
+    }
+
+    fn best(&self) -> Option<Filling> {
+        self.accepted().last().map(|best| best.filling.clone())
     }
 
     fn is_over(&self) -> bool {

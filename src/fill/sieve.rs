@@ -4,19 +4,20 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use caddie_golf::fill::{Distance, Filling, Mark, Sketch, Trials, Visit};
+use caddie_golf::fill::{Distance, Filling, Mark, Sketch, Trace, Trials, Visit};
 use caddie_judge::challenge::{Alphabet, Challenge};
-use caddie_judge::judge::{Convention, Fate, Fates, Looper, QuickJudge, Sources};
+use caddie_judge::judge::{Convention, Fate, Fates, Looper, QuickJudge, Sources, Tracing};
 use caddie_lang::sync::lock;
 use caddie_lang::syntax::Lexer;
 
-use super::killers::{Killer, Killers};
+use super::killers::{Killer, Killers, PATIENCE_RATIO, Tally};
 use super::ways::Way;
 
 /// The time that a run gets at first: in a looper, and elsewhere.
 const LOOPED_TIME: Duration = Duration::from_millis(8);
 const SINGLE_TIME: Duration = Duration::from_millis(40);
-const TRACING_PATIENCE: u32 = 2;
+/// A traced run gets more only if it has not reached the hole.
+const TRACING_PATIENCE: [u32; 2] = [1, 3];
 
 /// Has the last word on the sources that pass the killers.
 pub trait Referee: Sync {
@@ -28,6 +29,9 @@ pub trait Referee: Sync {
 
     /// The size of the best source that it has taken.
     fn best_size(&self) -> Option<usize>;
+
+    /// The filling of that source.
+    fn best(&self) -> Option<Filling>;
 
     fn is_over(&self) -> bool;
 
@@ -151,8 +155,7 @@ impl<'a> Sieve<'a> {
         convention: &Convention,
         patience: u32,
     ) -> Result<Vec<(Mark, Shown)>> {
-        let unrefuted = Mark { passed: 0, failed: None, is_slow: false };
-        let mut results = vec![(unrefuted, Shown::new()); candidates.len()];
+        let mut results = vec![(Mark::default(), Shown::new()); candidates.len()];
         let mut alive = Vec::from_iter(0..candidates.len());
         for killer in self.shared.killers.in_order(candidates.len()) {
             if alive.is_empty() {
@@ -162,19 +165,26 @@ impl<'a> Sieve<'a> {
             let fates = self.run(&Vec::from_iter(survivors), convention, &killer, patience)?;
             let show = |fate| self.shared.shown(fate, &killer, &convention.alphabet);
             let shown = Vec::from_iter(fates.distinct.iter().map(show));
-            let (mut counts, mut places) = ([alive.len(), 0, 0], fates.places.iter());
+            let distances = killer.distances(&fates).unwrap_or_default();
+            let (mut tally, mut places) = (Tally::default(), fates.places.iter());
             alive.retain(|&at| {
                 let (place, (mark, own)) = (*places.next().unwrap_or(&0), &mut results[at]);
                 if shown[place].as_ref().is_some_and(|more| merge(own, more)) {
                     mark.passed += 1;
+                    tally.passed += 1;
                     return true;
                 }
                 (mark.failed, mark.is_slow) =
                     (Some(killer.number), fates.distinct[place] == Fate::Slow);
-                counts[1 + usize::from(mark.is_slow)] += 1;
+                mark.share = distances.get(place).map_or(0.0, |distance| distance.share);
+                match &fates.distinct[place] {
+                    Fate::Slow => tally.slow += 1,
+                    Fate::Wrong(output) if output.is_empty() => tally.silent += 1,
+                    _ => tally.wrong += 1,
+                }
                 false
             });
-            killer.note(counts, start.elapsed(), patience);
+            killer.note(tally, start.elapsed(), patience);
         }
         Ok(results)
     }
@@ -209,7 +219,7 @@ impl Trials for Sieve<'_> {
             let is_tried = !referee.is_over() && referee.best_size().is_none();
             let passes = is_tried && referee.convention_of(&sketch.write(filling))?.is_some();
             tried += usize::from(is_tried);
-            marks.push(Mark { passed: 0, failed: (!passes).then_some(0), is_slow: false });
+            marks.push(Mark { failed: (!passes).then_some(0), ..Mark::default() });
         }
         referee.count(if referee.is_over() { 0 } else { tried });
         Ok(marks)
@@ -220,20 +230,19 @@ impl Trials for Sieve<'_> {
         let Some((killer, convention)) = killers.get(case).zip(ways[0].convention.as_ref()) else {
             return Ok(None);
         };
-        let Some(target) = &killer.target else { return Ok(None) };
+        if killer.target.is_none() {
+            return Ok(None);
+        }
         let candidates = Vec::from_iter(fillings.iter().map(Candidate::Filling));
         let fates = self.run(&candidates, convention, &killer, 0)?;
-        let distances = Vec::from_iter(fates.distinct.iter().map(|fate| match fate {
-            Fate::Right => Distance::default(),
-            Fate::Wrong(output) => target.distance(output),
-            Fate::Slow => target.distance(b""),
-        }));
+        let distances = killer.distances(&fates).unwrap_or_default();
         referee.count(if case == 0 { fillings.len() } else { 0 });
         Ok(Some(fates.places.iter().map(|&place| distances[place]).collect()))
     }
 
-    fn trace(&mut self, case: usize, filling: &Filling, hole: usize) -> Result<Vec<Visit>> {
-        let Shared { sketch, lexer, ways, killers, .. } = self.shared;
+    fn trace(&mut self, case: usize, filling: &Filling, trace: Trace) -> Result<Vec<Visit>> {
+        let Trace { hole, codes, visits } = trace;
+        let Shared { sketch, lexer, ways, killers, referee, .. } = self.shared;
         let (Runner::Looper(looper), Some(killer), Some(convention)) =
             (&mut self.runner, killers.get(case), &ways[0].convention)
         else {
@@ -242,8 +251,21 @@ impl Trials for Sieve<'_> {
         let mut traced = filling.clone();
         traced[hole] = format!("{}({})", Looper::TRACED, filling[hole]);
         let source = String::from_utf8_lossy(&sketch.write(&traced)).into_owned();
-        let time = killer.time(LOOPED_TIME, TRACING_PATIENCE);
-        looper.trace(source, &sketch.names(hole, lexer), convention, &killer.case, time)
+        let tracing = Tracing { names: &sketch.names(hole, lexer), codes, visits };
+        let mut visits = Vec::<Visit>::new();
+        for patience in TRACING_PATIENCE {
+            if visits.is_empty() && !referee.is_over() {
+                let time = LOOPED_TIME * PATIENCE_RATIO.pow(patience);
+                visits = looper.trace(source.clone(), tracing, convention, &killer.case, time)?;
+            }
+        }
+        // The source runs in the looper's own process, so the reply may be anything.
+        visits.retain(|visit| visit.len() == codes.len());
+        Ok(visits)
+    }
+
+    fn cases(&self) -> usize {
+        self.shared.killers.count()
     }
 
     fn offer(&mut self, way: usize, filling: &Filling) -> Result<()> {
@@ -270,6 +292,10 @@ impl Trials for Sieve<'_> {
             referee.offer(source, filling, &convention)?;
         }
         Ok(())
+    }
+
+    fn best(&self) -> Option<Filling> {
+        self.shared.referee.best()
     }
 
     fn room(&self) -> Option<usize> {

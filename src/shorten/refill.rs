@@ -36,7 +36,7 @@ struct Collector<'a> {
     task: &'a Task<'a>,
     end: Instant,
     /// The original, and then ever shorter ones.
-    sources: Mutex<Vec<Vec<u8>>>,
+    sources: Mutex<Vec<(Vec<u8>, Filling)>>,
 }
 
 impl Referee for Collector<'_> {
@@ -44,13 +44,17 @@ impl Referee for Collector<'_> {
         Ok(None)
     }
 
-    fn offer(&self, source: Vec<u8>, _: &Filling, _: &Convention) -> Result<()> {
-        lock(&self.sources).push(source);
+    fn offer(&self, source: Vec<u8>, filling: &Filling, _: &Convention) -> Result<()> {
+        lock(&self.sources).push((source, filling.clone()));
         Ok(())
     }
 
     fn best_size(&self) -> Option<usize> {
-        lock(&self.sources).last().map(Vec::len)
+        lock(&self.sources).last().map(|(source, _)| source.len())
+    }
+
+    fn best(&self) -> Option<Filling> {
+        lock(&self.sources).last().map(|(_, filling)| filling.clone())
     }
 
     fn is_over(&self) -> bool {
@@ -86,6 +90,8 @@ impl Refill {
             return Ok(Vec::new());
         }
         numbers.sort_by_key(|span| span.start);
+        let own = numbers.iter().map(|span| String::from_utf8_lossy(&source[span.clone()]).into());
+        let sources = vec![(source.clone(), own.collect())].into();
         let holes = Edit::new(numbers.into_iter().map(|span| (span, b"__n ".into())));
         let sketch = Sketch::new(&holes.apply(source))?;
         let (convention, _) = filter.inputs(candidate);
@@ -94,7 +100,6 @@ impl Refill {
             return Ok(Vec::new());
         };
         let time = end.saturating_duration_since(Instant::now()).mul_f64(SHARE).min(LONGEST);
-        let sources = vec![source.clone()].into();
         let collector = Collector { task, end: Instant::now() + time, sources };
         let symbols = fill::input_symbols(task.challenge)?;
         let shared = Shared {
@@ -112,6 +117,6 @@ impl Refill {
         Search::new(&sketch, &task.language.name, lexer, task.options.seed, &mut threads[0])?
             .run(&[1.0], &mut threads)?;
         let sources = collector.sources.lock().unwrap_or_else(PoisonError::into_inner);
-        Ok(sources[1..].iter().map(|shorter| Edit::between(source, shorter)).collect())
+        Ok(sources[1..].iter().map(|(shorter, _)| Edit::between(source, shorter)).collect())
     }
 }

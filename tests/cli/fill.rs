@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::conventions::cgse;
 use crate::support::{Desk, has, repository};
@@ -10,7 +10,7 @@ use crate::support::{Desk, has, repository};
 /// The search ends when it has tried every shorter filling, so the budget is never reached.
 fn fill(desk: &Desk, challenge: &str, name: &str, source: &str, flags: &[&str]) -> Value {
     desk.write(name, source);
-    let command = ["fill", challenge, name, "--json", "--budget", "300", "--seed", "1"];
+    let command = ["fill", challenge, name, "--json", "--budget", "120", "--seed", "1"];
     desk.run(&[&command[..], flags].concat()).json()
 }
 
@@ -73,6 +73,19 @@ fn an_expression_is_found_over_the_names_and_the_parts_in_scope() {
                 "{found}"
             );
         }
+    }
+}
+
+#[test]
+fn a_google_task_is_traced_though_it_gives_booleans_for_numbers() {
+    if has(&["python3"]) {
+        let desk = Desk::new();
+        let rows = [[3, 0, 3], [1, 2, 1], [0, 7, 0], [4, 1, 9], [0, 0, 0], [5, 0, 8], [2, 6, 6]];
+        let cases = rows.map(|row| json!({"input": [row], "output": [[u8::from(row[1] < 1)]]}));
+        desk.write("t.json", json!({"train": cases, "test": [], "arc-gen": []}).to_string());
+        desk.run(&["import", "t.json", "c"]).expect(0, "");
+        let found = fill(&desk, "c", "a.py", "p=lambda g:[[1>__e for r in g]]", &[]);
+        assert_eq!(found["source"], "p=lambda g:[[1>r[1]for r in g]]");
     }
 }
 

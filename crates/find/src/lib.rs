@@ -49,6 +49,7 @@ mod wide;
 pub use alphabet::{Alphabet, Symbol};
 pub use cases::{Case, Datum, Goal};
 pub use grammar::Limits;
+pub use listing::{Atom, Listed, Place, Scale};
 pub use number::Number;
 pub use operation::{Comparison, Operation};
 pub use program::Kind;

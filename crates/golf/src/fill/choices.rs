@@ -1,9 +1,14 @@
 //! What may go in one hole. The choices come in levels, and each level is a byte longer.
 
+use std::sync::LazyLock;
+
+use caddie_find::Scale;
+use itertools::Itertools;
 use rand::Rng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng as Random;
 
+use super::parts::Part;
 use super::scope::Scope;
 
 /// Printable ASCII, without the quotes and the backslash.
@@ -16,10 +21,16 @@ const DIGITS: &[u8] = b"0000011111111122222233334445556789";
 const MOST_DIGITS: usize = 18;
 const LONGEST_RANDOM_STRING: usize = 24;
 
+static LIKELY_NUMBERS: LazyLock<Vec<Part>> = LazyLock::new(|| {
+    let part =
+        |number: i64| Part { text: number.to_string(), bits: Scale::Bits.of_literal(number) };
+    (-9..1000).map(part).sorted_by_key(|part| part.bits).collect()
+});
+
 pub enum Choices {
     Numbers,
     Strings,
-    Expressions(Scope),
+    Expressions(Box<Scope>),
 }
 
 /// The numbers of a level that are no plain integers: `-1`, `.5` and `1e9`.
@@ -33,6 +44,20 @@ fn least_integer(level: usize) -> u64 {
 
 fn random_character(among: &[u8], random: &mut Random) -> char {
     char::from(among[random.random_range(0..among.len())])
+}
+
+/// A number may be a size, a count of quarter turns, or a mask.
+fn near_number(number: u64, random: &mut Random) -> u64 {
+    let near = match random.random_range(0..6) {
+        0 => 2 * number + random.random_range(0..2),
+        1 => number % 4 + 4 * random.random_range(0..=4 + number / 2),
+        2 | 3 if number > 9 => number ^ 1 << random.random_range(0..=number.ilog2() + 1),
+        _ => {
+            let step = random.random_range(1..=1 + number / 4);
+            if random.random() { number + step } else { number.saturating_sub(step) }
+        }
+    };
+    near % least_integer(MOST_DIGITS)
 }
 
 impl Choices {
@@ -71,6 +96,15 @@ impl Choices {
         }
     }
 
+    /// The usual ones, the likeliest first. No string is usual.
+    pub fn likely(&self) -> &[Part] {
+        match self {
+            Self::Numbers => &LIKELY_NUMBERS,
+            Self::Strings => &[],
+            Self::Expressions(scope) => &scope.likely,
+        }
+    }
+
     /// Short ones are the likeliest.
     pub fn random(&self, random: &mut Random) -> String {
         match self {
@@ -84,9 +118,8 @@ impl Choices {
                 .map(|_| random_character(CHARACTERS, random))
                 .collect(),
             Self::Expressions(scope) => {
-                let levels = &scope.levels[..scope.levels.len().min(5)];
-                let text = levels.choose(random).and_then(|texts| texts.choose(random));
-                text.cloned().unwrap_or_else(|| Self::Numbers.random(random))
+                let rank = (scope.likely.len() as f32).powf(random.random()) as usize;
+                scope.likely[rank.saturating_sub(1)].text.clone()
             }
         }
     }
@@ -97,23 +130,26 @@ impl Choices {
         let (head, tail) = text.split_at_checked(at).unwrap_or((text, ""));
         let rest = tail.get(1..).unwrap_or_default();
         match (self, random.random_range(0..10)) {
-            (Self::Numbers, 0..=2) if let Ok(number) = text.parse::<u64>() => {
-                let step = random.random_range(1..=1 + number / 4);
-                number.saturating_add_signed(step as i64 * random.random_range(-1..=1)).to_string()
+            (Self::Numbers, 0..=4) if let Ok(number) = text.parse() => {
+                near_number(number, random).to_string()
             }
             (Self::Strings, 0) => format!("{head}{rest}"),
             (Self::Strings, way) => {
                 let new = random_character(CHARACTERS, random);
                 format!("{head}{new}{}", if way < 3 { tail } else { rest })
             }
-            (Self::Expressions(scope), way @ 0..=7) => {
+            (Self::Expressions(scope), way @ 0..=8) => {
                 let leaf = scope.leaf(random).unwrap_or_else(|| Self::Numbers.random(random));
                 let operator = scope.operators.choose(random).map_or("+", String::as_str);
                 match way {
                     0..=1 => format!("{text}{operator}{leaf}"),
                     2 => format!("{leaf}{operator}{text}"),
                     3 => format!("({text}){operator}{leaf}"),
-                    4 => format!("{head}{}", tail.get(2..).unwrap_or(tail)),
+                    4 => {
+                        let end = random.random_range(0..=tail.len());
+                        format!("{head}{}", tail.get(end..).unwrap_or(tail))
+                    }
+                    5 if text.contains('(') => text.replacen('(', "", 1).replacen(')', "", 1),
                     _ if tail.starts_with(char::is_alphanumeric) => format!("{head}{leaf}{rest}"),
                     _ if !tail.is_empty() => format!("{head}{operator}{rest}"),
                     _ => format!("{leaf}{operator}({text})"),

@@ -1,12 +1,16 @@
 //! Searches for the shortest filling of a source's holes that some [`Trials`] pass. It starts no
 //! process.
 //!
-//! Three searches share the time. The `sweep` tries every filling, the short ones first. `evolution`
-//! follows those whose output is nearly right. `tables` finds out which values an expression may
-//! take, and asks `find` for one that takes them.
+//! Four searches share the time. The `sweep` tries every filling, the short ones first, and `likely`
+//! the usual ones first. `evolution` follows those whose output is nearly right. `tables` finds out
+//! which values an expression may take, and looks for one that takes them.
 
 mod choices;
 mod evolution;
+mod hazards;
+mod likely;
+mod parts;
+mod schedule;
 mod scope;
 mod search;
 mod sketch;
@@ -16,7 +20,7 @@ mod trials;
 
 pub use search::Search;
 pub use sketch::{Filling, Sketch};
-pub use trials::{Distance, Mark, Trials, Visit};
+pub use trials::{Distance, Mark, Reading, Trace, Trials, Visit};
 
 #[cfg(test)]
 mod tests;

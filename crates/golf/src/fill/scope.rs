@@ -1,194 +1,246 @@
-//! What is in scope at an expression's hole, and the short expressions over it.
+//! What is in scope at an expression's hole, and the expressions over it.
 
-use std::collections::{BTreeSet, HashSet};
-use std::time::Duration;
+use std::collections::HashMap;
+use std::ops::ControlFlow::{Break, Continue};
 
-use anyhow::Result;
-use caddie_find::{Search, Syntax};
+use anyhow::{Context, Result};
+use caddie_find::{Atom, Place, Scale, Syntax};
+use caddie_lang::syntax::{Lexer, is_word_byte};
 use itertools::Itertools;
 use rand::Rng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng as Random;
 
-use super::trials::Visit;
+use super::parts::{self, Part, Sorted};
+use super::sketch::Sketch;
+use super::trials::{Reading, Trace, Trials, Visit};
 
-/// They stand for a view's atoms in `find`, which takes no more variables than these.
-const STAND_INS: [&str; 4] = ["W", "X", "Y", "Z"];
-const MOST_NAMES: usize = 6;
-const MOST_PARTS: usize = 24;
+/// The hole is traced on so many cases, with one of these in each hole. The first few tell what
+/// has a value there.
+const TRACED_CASES: usize = 14;
+const TRACED_NUMBERS: [&str; 4] = ["1", "0", "2", "-1"];
+const FIRST_CASES: usize = 4;
+const VISITS_A_CASE: usize = 6;
+
+/// Golfed code binds no name for nothing, so one that the rest of it does not use is the likeliest.
+const NAME_BITS: usize = 2;
+const UNUSED_NAME_BITS: usize = 1;
+const STILL_UNUSED_BITS: usize = 3;
+/// All parts together are at most this likely, where a name is 1/4.
+const PARTS_CHANCE: f32 = 0.3;
+
+/// Where nothing can be traced, so many names are taken to be integers.
+const GUESSED_NAMES: usize = 6;
 
 /// Expressions are told apart on so many visits, and on a few that are mixed from those.
-const ROWS: usize = 40;
-const MIXED_ROWS: usize = 4;
+const ROWS: usize = 56;
+const MIXED_ROWS: usize = 8;
 
-/// The listing ends with the first length that has this many.
+/// The listing by length ends with the first length that has this many.
 const ENOUGH: usize = 30_000;
-/// With a part such as `g[i]`, only expressions of this length are listed, if the part counts as 1.
-const LONGEST_WITH_PART: usize = 4;
-/// They come this many levels later than they would with a name in its place.
-const PART_LEVELS: usize = 2;
+/// Either listing ends when it has so many, or has worked out so many.
+const MOST_LISTED: usize = 300_000;
+const EFFORT: usize = 1_500_000;
+
+/// An expression with a value beyond this is seldom wanted, and often makes a run slow.
+const LARGE: i64 = 999;
+const LARGE_BITS: usize = 3;
 
 pub struct Scope {
-    /// The atoms are the integers: names, and parts of other values.
-    pub names: Vec<String>,
-    parts: Vec<String>,
+    pub syntax: Syntax,
+    has_word_beside: [bool; 2],
+    /// The integers, the likeliest first. The names lead.
+    pub atoms: Vec<Part>,
+    pub names: usize,
     /// The symbols of the operators with two operands.
     pub operators: Vec<String>,
-    /// The expressions. Each is longer than its level.
+    /// The expressions of each length from 1.
     pub levels: Vec<Vec<String>>,
+    /// The expressions, the likeliest first.
+    pub likely: Vec<Part>,
 }
 
-/// A few atoms, as the variables of one search.
-pub struct View<'a> {
-    syntax: &'a Syntax,
-    pub atoms: Vec<&'a String>,
-    stand_ins: Vec<String>,
+pub fn texts(parts: &[Part]) -> Vec<String> {
+    parts.iter().map(|part| part.text.clone()).collect()
 }
 
-impl<'a> View<'a> {
-    fn new(syntax: &'a Syntax, atoms: Vec<&'a String>) -> Self {
-        Self { syntax, stand_ins: STAND_INS.map(Into::into)[..atoms.len()].into(), atoms }
-    }
-
-    pub fn search(&self, budget: Duration) -> Search<'_> {
-        Search { memory: 256 << 20, ..Search::new(self.syntax, &self.stand_ins, budget) }
-    }
-
-    pub fn inputs(&self, visit: &Visit) -> Option<Vec<i64>> {
-        self.atoms.iter().map(|&atom| *visit.get(atom)?).collect()
-    }
-
-    /// An expression of the search, with the atoms in it.
-    pub fn write(&self, expression: &str) -> String {
-        let (mut text, mut is_quoted) = (String::new(), false);
-        for letter in expression.chars() {
-            is_quoted ^= "\"'`".contains(letter);
-            match self.stand_ins.iter().position(|name| name.starts_with(letter)) {
-                Some(at) if !is_quoted => {
-                    text +=
-                        self.atoms[at].strip_prefix(&self.syntax.sigil).unwrap_or(self.atoms[at]);
-                }
-                _ => text.push(letter),
-            }
-        }
-        text
-    }
+/// The integers of a visit. A part that has none there is taken to be guarded, and gives 0.
+pub fn row(readings: impl IntoIterator<Item = Reading>) -> Vec<i64> {
+    let value = |reading| if let Reading::Integer(value) = reading { value } else { 0 };
+    readings.into_iter().map(value).collect()
 }
 
 impl Scope {
-    /// With no visits, the likeliest of the source's `words` are taken to be integers.
-    pub fn new(
-        syntax: &Syntax,
-        mut visits: Vec<Visit>,
+    pub fn trace(
+        sketch: &Sketch,
+        hole: usize,
+        language: &str,
+        lexer: &Lexer,
+        trials: &mut dyn Trials,
+        random: &mut Random,
+    ) -> Result<Self> {
+        let syntax = Syntax::of(language).context("__e has no grammar")?;
+        let words = sketch.names(hole, lexer);
+        let name = |text: String| Part {
+            bits: if sketch.uses(&text) > 1 { NAME_BITS } else { UNUSED_NAME_BITS },
+            text,
+        };
+        let names = Vec::from_iter(words.iter().cloned().map(name));
+        let mut read = |parts: &[Part], cases: usize| {
+            let (codes, mut visits) = (&texts(parts), Vec::new());
+            for (turn, text) in TRACED_NUMBERS.iter().cycle().take(cases).enumerate() {
+                let trace = Trace { hole, codes, visits: VISITS_A_CASE };
+                let case = turn * trials.cases() / TRACED_CASES;
+                visits.extend(trials.trace(case, &sketch.uniform(text), trace)?);
+            }
+            Ok(visits)
+        };
+        let mut found =
+            parts::discover(language, names.clone(), &mut |parts| read(parts, FIRST_CASES))?;
+        let mut visits = read(&found.integers, TRACED_CASES)?;
+        if visits.is_empty() {
+            let names = names.into_iter().filter(|name| name.text.starts_with(&syntax.sigil));
+            found.integers = names.take(GUESSED_NAMES).collect();
+            let mut guess = |_| Reading::Integer(random.random_range(1..30));
+            visits.extend((0..ROWS).map(|_| found.integers.iter().map(&mut guess).collect_vec()));
+        }
+        Self::new(syntax, sketch.has_word_beside(hole), found, &visits, &words, random)
+    }
+
+    fn new(
+        syntax: Syntax,
+        has_word_beside: [bool; 2],
+        Sorted { integers, wholes }: Sorted,
+        visits: &[Visit],
         words: &[String],
         random: &mut Random,
     ) -> Result<Self> {
-        if visits.is_empty() {
-            let names =
-                words.iter().filter(|word| word.starts_with(&syntax.sigil)).take(MOST_NAMES);
-            let mut value = |name: &String| (name.clone(), Some(random.random_range(1..30)));
-            visits.extend((0..ROWS).map(|_| names.clone().map(&mut value).collect()));
-        }
-        let is_usual = |test: &dyn Fn(&Visit) -> bool| {
-            10 * visits.iter().filter(|visit| test(visit)).count() >= 9 * visits.len()
-        };
-        let texts: BTreeSet<&String> = visits.iter().flat_map(Visit::keys).collect();
-        let texts = texts
-            .into_iter()
-            .filter(|&text| is_usual(&|visit| visit.contains_key(text)))
-            .sorted_by_key(|&text| (text.len(), words.iter().position(|word| word == text)));
-        let column = |text: &String| {
-            Vec::from_iter(visits.iter().map(|visit| visit.get(text).copied().flatten()))
-        };
-        let (integers, others): (Vec<_>, Vec<_>) = texts
-            .cloned()
-            .partition(|text| is_usual(&|visit| visit.get(text).is_some_and(Option::is_some)));
+        let column = |place: usize| row(visits.iter().map(|visit| visit[place]));
         let (names, parts): (Vec<_>, Vec<_>) =
-            integers.into_iter().partition(|text| words.contains(text));
-        let parts = parts.into_iter().filter(|part| !column(part).iter().all_equal());
+            integers.into_iter().enumerate().partition(|(_, part)| words.contains(&part.text));
+        // Of those with the same values, a later one is kept only if it is shorter.
+        let mut shortest = HashMap::new();
+        let parts = parts.into_iter().filter(|(place, part)| {
+            let (values, length) = (column(*place), part.text.len());
+            let is_new =
+                !values.iter().all_equal() && shortest.get(&values).is_none_or(|&old| length < old);
+            shortest.extend(is_new.then_some((values, length)));
+            is_new
+        });
+        let mut parts = parts.collect_vec();
+        let chance: f32 = parts.iter().map(|(_, part)| 0.5f32.powi(part.bits as i32)).sum();
+        let excess = (chance / PARTS_CHANCE).log2().round() as usize;
+        parts.iter_mut().for_each(|(_, part)| part.bits += excess);
         let symbols = syntax.operators.iter().filter_map(|operator| {
             let symbol = operator.text.strip_prefix('_')?.strip_suffix('_')?;
             (!symbol.contains(|letter: char| letter.is_alphabetic() || letter == '_'))
                 .then(|| symbol.into())
         });
+        let (count, operators) = (names.len(), symbols.collect());
+        let (places, atoms): (Vec<_>, Vec<_>) = names.into_iter().chain(parts).unzip();
         let mut scope = Self {
-            names: names.into_iter().take(MOST_NAMES).collect(),
-            parts: parts.unique_by(column).take(MOST_PARTS).collect(),
-            operators: symbols.collect(),
+            syntax,
+            has_word_beside,
+            atoms,
+            names: count,
+            operators,
             levels: Vec::new(),
+            likely: Vec::new(),
         };
-        scope.levels = scope.list(syntax, &visits, others, random)?;
+        let seen = visits.iter().map(|visit| row(places.iter().map(|&place| visit[place])));
+        let rows = mixed(&seen.unique().collect_vec(), count, random);
+        let bare = scope.atoms.iter().filter_map(|Part { text, bits }| {
+            Some(Part { text: text.strip_prefix('(')?.strip_suffix(')')?.into(), bits: *bits })
+        });
+        let is_unused = |name: &&Part| name.bits == UNUSED_NAME_BITS && name.text != "_";
+        let unused =
+            texts(&scope.atoms.iter().chain(&wholes).filter(is_unused).cloned().collect_vec());
+        let alone = wholes.into_iter().map(|whole| Part { bits: whole.bits + excess, ..whole });
+        let alone = alone.chain(bare).collect_vec();
+        let place = scope.place(&rows);
+        let (levels, likely) =
+            rayon::join(|| by_length(&place, &alone), || by_likelihood(&place, &alone, &unused));
+        (scope.levels, scope.likely) = (levels?, likely?);
         Ok(scope)
     }
 
-    /// First those of names alone, and then one for each part.
-    pub fn views<'a>(&'a self, syntax: &'a Syntax) -> Vec<View<'a>> {
-        let size = self.names.len().min(STAND_INS.len());
-        let plain = self.names.iter().combinations(size).filter(|atoms| !atoms.is_empty());
-        let with_part =
-            |part| [part].into_iter().chain(&self.names).take(STAND_INS.len()).collect();
-        plain
-            .chain(self.parts.iter().map(with_part))
-            .map(|atoms| View::new(syntax, atoms))
-            .collect()
+    /// The hole, with the atoms' values in these rows.
+    pub fn place(&self, rows: &[Vec<i64>]) -> Place<'_> {
+        let atoms = self.atoms.iter().enumerate().map(|(at, Part { text, bits })| Atom {
+            text,
+            bits: *bits,
+            values: rows.iter().map(|row| row[at]).collect(),
+        });
+        let Self { syntax, has_word_beside, .. } = self;
+        Place {
+            syntax,
+            atoms: atoms.collect(),
+            rows: rows.len(),
+            has_word_beside: *has_word_beside,
+        }
     }
 
     /// A name or a part, or nothing where a number is due.
     pub fn leaf(&self, random: &mut Random) -> Option<String> {
-        [&self.names, &self.names, &self.parts]
-            .get(random.random_range(0..6))?
-            .choose(random)
-            .cloned()
-    }
-
-    fn list(
-        &self,
-        syntax: &Syntax,
-        visits: &[Visit],
-        others: Vec<String>,
-        random: &mut Random,
-    ) -> Result<Vec<Vec<String>>> {
-        let (mut levels, mut seen) = (Vec::<Vec<String>>::new(), HashSet::new());
-        let mut add = |level: usize, text: String| {
-            levels.resize(levels.len().max(level + 1), Vec::new());
-            levels[level].extend(seen.insert(text.clone()).then_some(text));
+        let among = match random.random_range(0..6) {
+            0..=1 => &self.atoms[..self.names],
+            2 => &self.atoms[self.names..],
+            _ => return None,
         };
-        (0..100).map(|number| number.to_string()).for_each(|text| add(text.len() - 1, text));
-        (1..10).for_each(|digit| add(1, format!("-{digit}")));
-        others.into_iter().for_each(|text| add((text.len() - 1).min(PART_LEVELS), text));
-        let views = self.views(syntax);
-        let plain_views = views.len() - self.parts.len();
-        for (number, view) in views.iter().enumerate() {
-            let rows = rows(view, visits, random);
-            if rows.is_empty() {
-                continue;
-            }
-            let has_part = number >= plain_views;
-            let max_length = has_part.then_some(LONGEST_WITH_PART + syntax.sigil.len());
-            let search = Search { max_length, ..view.search(Duration::from_secs(2)) };
-            for (level, texts) in
-                search.list(&rows, ENOUGH / plain_views.max(1))?.iter().enumerate()
-            {
-                for text in texts.iter().filter(|text| !has_part || text.contains(STAND_INS[0])) {
-                    add(level + usize::from(has_part) * PART_LEVELS, view.write(text));
-                }
-            }
-        }
-        Ok(levels)
+        let at = random.random::<f32>().powi(if among.len() > self.names { 4 } else { 1 });
+        among.get((at * among.len() as f32) as usize).map(|part| part.text.clone())
     }
 }
 
-/// A wrong filling may reach the hole with fewer values than a right one, so a few rows are made up.
-fn rows(view: &View, visits: &[Visit], random: &mut Random) -> Vec<Vec<i64>> {
-    let seen = visits.iter().filter_map(|visit| view.inputs(visit)).unique().collect_vec();
+/// `alone` are those that are no operands.
+fn by_length(place: &Place, alone: &[Part]) -> Result<Vec<Vec<String>>> {
+    let (mut levels, mut count) = (Vec::<Vec<String>>::new(), 0);
+    let longest = place.list(Scale::Bytes, EFFORT, &mut |listed| {
+        if count == MOST_LISTED || listed.weight > levels.len() && count >= ENOUGH {
+            return Break(());
+        }
+        levels.resize(listed.weight, Vec::new());
+        levels[listed.weight - 1].push(listed.text());
+        count += 1;
+        Continue(())
+    })?;
+    levels.truncate(longest);
+    for Part { text, .. } in alone {
+        levels.get_mut(text.len() - 1).into_iter().for_each(|level| level.push(text.clone()));
+    }
+    Ok(levels)
+}
+
+fn by_likelihood(place: &Place, alone: &[Part], unused: &[String]) -> Result<Vec<Part>> {
+    let mut likely = Vec::new();
+    place.list(Scale::Bits, EFFORT, &mut |listed| {
+        let is_large = listed.values.iter().any(|value| value.abs() > LARGE);
+        let bits = listed.weight + if is_large { LARGE_BITS } else { 0 };
+        likely.push(Part { text: listed.text(), bits });
+        if likely.len() < MOST_LISTED { Continue(()) } else { Break(()) }
+    })?;
+    likely.extend(alone.iter().cloned());
+    for Part { text, bits } in &mut likely {
+        let words = || text.as_bytes().split(|&byte| !is_word_byte(byte) && byte != b'$');
+        let left = unused.iter().filter(|name| !words().contains(name.as_bytes()));
+        *bits += STILL_UNUSED_BITS * left.count();
+    }
+    likely.sort_by_key(|part| (part.bits, part.text.len()));
+    Ok(likely)
+}
+
+/// Some of the rows that were `seen`. A wrong filling may reach the hole with fewer values than a
+/// right one, so in a few more the `names` have values from other rows, or new ones.
+fn mixed(seen: &[Vec<i64>], names: usize, random: &mut Random) -> Vec<Vec<i64>> {
     let mut rows = Vec::from_iter(seen.choose_multiple(random, ROWS).cloned());
-    for _ in 0..MIXED_ROWS.min(MIXED_ROWS * seen.len()) {
-        let value = |at: usize| {
-            let is_fixed = seen.iter().map(|row| row[at]).all_equal();
+    for turn in 0..MIXED_ROWS {
+        let mut row = seen[turn % seen.len()].clone();
+        for (at, value) in row[..names].iter_mut().enumerate() {
+            let is_fixed = seen.iter().map(|row| row[at]).unique().count() <= TRACED_NUMBERS.len();
             let shift = if is_fixed { random.random_range(0..4) } else { 0 };
-            seen[random.random_range(0..seen.len())][at].saturating_add(shift)
-        };
-        rows.push((0..view.atoms.len()).map(value).collect());
+            *value = seen[random.random_range(0..seen.len())][at].saturating_add(shift);
+        }
+        rows.push(row);
     }
     rows
 }

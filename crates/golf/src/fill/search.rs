@@ -1,50 +1,44 @@
-//! Shares each thread's time among the kinds of search.
+//! Runs the kinds of search in turns, on each thread.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BinaryHeap, HashSet};
+use std::ops::Range;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
-use caddie_find::Syntax;
+use anyhow::Result;
+use caddie_lang::program::hash;
 use caddie_lang::sync::lock;
 use caddie_lang::syntax::Lexer;
 use itertools::Itertools;
-use rand::seq::IndexedRandom;
-use rand::{Rng, SeedableRng};
+use rand::SeedableRng;
+use rand::seq::{IndexedRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng as Random;
 
 use super::choices::Choices;
 use super::evolution::Evolution;
+use super::likely::Likely;
+use super::schedule::{Method, Schedule};
 use super::scope::Scope;
 use super::sketch::{Filling, Kind, Sketch};
 use super::sweep::Sweep;
-use super::tables;
+use super::tables::Table;
 use super::trials::{Mark, Trials};
 
-/// The cases and the numbers with which a scope is traced.
-const TRACED_CASES: usize = 6;
-const TRACED_NUMBERS: [&str; 3] = ["1", "0", "2"];
+/// The time that a batch of likely fillings should take, and its size.
+const BATCH_SECONDS: f64 = 0.15;
+const BATCH: Range<usize> = 2..5000;
+/// Evolution is given the best one of so many.
+const SEED_RATIO: usize = 50;
+/// A batch ends when so many have been passed over as too long.
+const MOST_SKIPPED: usize = 20_000;
+
+/// In no more room than this, the sweep soon tries every expression.
+const SWEPT_ROOM: usize = 6;
 
 /// How often a slow filling is given more time, and how many wait for that.
 const MOST_PATIENCE: u32 = 5;
 const MOST_SLOW: usize = 10_000;
-
-#[derive(Clone, Copy)]
-enum Method {
-    Sweep,
-    Retry,
-    Evolution,
-    Tables,
-}
-
-/// Each method, its share of the time, and the seconds that it waits at the start.
-const METHODS: [(Method, f64, f64); 4] = [
-    (Method::Sweep, 1.0, 0.0),
-    (Method::Retry, 0.2, 0.0),
-    (Method::Evolution, 1.0, 0.4),
-    (Method::Tables, 0.6, 1.5),
-];
 
 /// A filling that ran out of time. The one that had passed most cases is tried again first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -58,8 +52,6 @@ struct Slow {
 
 pub struct Search<'a> {
     sketch: &'a Sketch,
-    /// The language's expressions, if a hole takes one.
-    syntax: Option<Syntax>,
     choices: Vec<Choices>,
     seed: u64,
 }
@@ -67,6 +59,9 @@ pub struct Search<'a> {
 /// What the threads of one run share.
 struct Shared<'a> {
     sweep: Sweep<'a>,
+    likely: Likely<'a>,
+    /// The hashes of the likely fillings that have been handed out, which the sweep passes over.
+    tried: HashSet<u64>,
     slow: BinaryHeap<Slow>,
     has_failed: bool,
 }
@@ -97,31 +92,31 @@ impl<'a> Search<'a> {
         seed: u64,
         trials: &mut dyn Trials,
     ) -> Result<Self> {
-        let (mut syntax, mut choices) = (None, Vec::new());
+        let mut choices = Vec::new();
         let mut random = Random::seed_from_u64(seed);
         for (number, hole) in sketch.holes.iter().enumerate() {
             choices.push(match hole.kind {
                 Kind::Number => Choices::Numbers,
                 Kind::String => Choices::Strings,
                 Kind::Expression => {
-                    let syntax = syntax.insert(Syntax::of(language).context("__e has no grammar")?);
-                    let mut visits = Vec::new();
-                    for (case, text) in (0..TRACED_CASES).cartesian_product(TRACED_NUMBERS) {
-                        visits.extend(trials.trace(case, &sketch.uniform(text), number)?);
-                    }
-                    let words = sketch.names(number, lexer);
-                    Choices::Expressions(Scope::new(syntax, visits, &words, &mut random)?)
+                    let scope = Scope::trace(sketch, number, language, lexer, trials, &mut random);
+                    Choices::Expressions(scope?.into())
                 }
             });
         }
-        Ok(Self { sketch, syntax, choices, seed })
+        Ok(Self { sketch, choices, seed })
     }
 
     /// Searches until the trials say that it is over, with each way's share of the time. It is true
     /// if it ended sooner, because every shorter filling had been tried.
     pub fn run(&self, shares: &[f64], threads: &mut [impl Trials]) -> Result<bool> {
-        let sweep = Sweep::new(self.sketch, &self.choices, shares);
-        let shared = &Mutex::new(Shared { sweep, slow: BinaryHeap::new(), has_failed: false });
+        let shared = &Mutex::new(Shared {
+            sweep: Sweep::new(self.sketch, &self.choices, shares),
+            likely: Likely::new(&self.choices),
+            tried: HashSet::new(),
+            slow: BinaryHeap::new(),
+            has_failed: false,
+        });
         std::thread::scope(|scope| {
             let started = Vec::from_iter((1..).zip(&mut *threads).map(|(number, trials)| {
                 let random = Random::seed_from_u64(self.seed.wrapping_add(number));
@@ -150,25 +145,32 @@ impl<'a> Search<'a> {
         mut random: Random,
     ) -> Result<()> {
         let mut evolution = Evolution::new(self.sketch, &self.choices);
-        let mut clocks = METHODS.map(|(_, _, wait)| wait);
+        let mut schedule = Schedule::new(&self.choices);
+        let (mut batch, mut room) = (BATCH.start, None);
         let is_done = |trials: &dyn Trials| {
             let shared = lock(shared);
             shared.has_failed || self.is_exhausted(&shared, trials.room())
         };
         while !trials.is_over() && !is_done(trials) {
+            if std::mem::replace(&mut room, trials.room()) != room {
+                evolution.admit(trials.best().into_iter().collect(), trials)?;
+                // The table of a right filling is right, and may have a shorter expression.
+                if room > Some(SWEPT_ROOM) {
+                    schedule.hasten_tables();
+                }
+            }
             let mut has_worked = false;
-            let order =
-                (0..METHODS.len()).sorted_by(|&one, &other| clocks[one].total_cmp(&clocks[other]));
-            for turn in order {
-                let (start, (method, share, _)) = (Instant::now(), METHODS[turn]);
+            for method in schedule.order() {
+                let start = Instant::now();
                 has_worked = match method {
+                    Method::Likely => self.likely(shared, &mut batch, &mut evolution, trials)?,
                     Method::Sweep => self.sweep(shared, trials)?,
                     Method::Retry => self.retry(shared, trials)?,
                     Method::Evolution => evolution.step(trials, &mut random)?,
                     Method::Tables => self.tables(&mut evolution, trials, &mut random)?,
                 };
                 if has_worked {
-                    clocks[turn] += start.elapsed().as_secs_f64() / share;
+                    schedule.charge(method, start.elapsed(), room.is_some());
                     break;
                 }
             }
@@ -180,11 +182,45 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
+    /// It sets `batch` to the size for the next time.
+    fn likely(
+        &self,
+        shared: &Mutex<Shared>,
+        batch: &mut usize,
+        evolution: &mut Evolution,
+        trials: &mut dyn Trials,
+    ) -> Result<bool> {
+        let (start, room) = (Instant::now(), trials.room());
+        let (fillings, has_worked) = {
+            let Shared { likely, tried, .. } = &mut *lock(shared);
+            let mut next = likely.take(*batch + MOST_SKIPPED).peekable();
+            let has_any = next.peek().is_some();
+            let fitting = next.filter(|filling| self.sketch.fits(filling, room)).take(*batch);
+            let fillings = fitting.collect_vec();
+            tried.extend(fillings.iter().map(hash));
+            (fillings, has_any)
+        };
+        let marks = trials.sift(0, &fillings, 0)?;
+        let affordable =
+            (fillings.len() as f64 * BATCH_SECONDS / start.elapsed().as_secs_f64()) as usize;
+        *batch = affordable.min(4 * fillings.len()).clamp(BATCH.start, BATCH.end);
+        self.follow_up(shared, 0, 0, &fillings, &marks, trials)?;
+        let rank = |(_, mark): &(Filling, Mark)| (Reverse(mark.passed), mark.share.to_bits());
+        let seeds = fillings.into_iter().zip(marks).filter(|(_, mark)| !mark.is_slow);
+        let seeds = seeds.k_smallest_by_key(1 + *batch / SEED_RATIO, rank);
+        evolution.admit(seeds.map(|(filling, _)| filling).collect(), trials)?;
+        Ok(has_worked)
+    }
+
     fn sweep(&self, shared: &Mutex<Shared>, trials: &mut dyn Trials) -> Result<bool> {
         let Some(batch) = lock(shared).sweep.take(trials.room()) else { return Ok(false) };
         let (start, room) = (Instant::now(), trials.room());
         let mut fillings = batch.fillings(&self.choices);
         fillings.retain(|filling| self.sketch.fits(filling, room));
+        if batch.way == 0 {
+            let tried = &lock(shared).tried;
+            fillings.retain(|filling| !tried.contains(&hash(filling)));
+        }
         let marks = trials.sift(batch.way, &fillings, 0)?;
         let time = start.elapsed();
         self.follow_up(shared, batch.way, 0, &fillings, &marks, trials)?;
@@ -226,26 +262,33 @@ impl<'a> Search<'a> {
         offer(self.sketch, way, fillings, marks, trials)
     }
 
+    /// Each expression's hole, with its scope.
+    fn scopes(&self) -> impl Iterator<Item = (usize, &Scope)> {
+        self.choices.iter().enumerate().filter_map(|(hole, choices)| match choices {
+            Choices::Expressions(scope) => Some((hole, &**scope)),
+            _ => None,
+        })
+    }
+
     fn tables(
         &self,
         evolution: &mut Evolution,
         trials: &mut dyn Trials,
         random: &mut Random,
     ) -> Result<bool> {
-        let scopes = self.choices.iter().enumerate().filter_map(|(hole, choices)| match choices {
-            Choices::Expressions(scope) => Some((hole, scope, self.syntax.as_ref()?)),
-            _ => None,
-        });
-        let chosen = scopes.collect_vec().choose(random).copied();
-        let Some(((hole, scope, syntax), base)) = chosen.zip(evolution.best()) else {
+        let chosen = self.scopes().collect_vec().choose(random).copied();
+        let Some(((hole, scope), base)) = chosen.zip(evolution.best()) else {
             return Ok(false);
         };
-        let views = scope.views(syntax);
-        // The first view is the likeliest.
-        let at = (random.random::<f32>().powi(6) * views.len() as f32) as usize;
-        let Some(view) = views.get(at) else { return Ok(false) };
-        let cases = evolution.cases.iter().copied().chain(0..TRACED_CASES).unique().collect_vec();
-        let better = tables::improve(base, hole, view, &cases, trials, random)?;
+        let mut others = Vec::from_iter(0..trials.cases());
+        others.shuffle(random);
+        let cases = evolution.cases.iter().copied().chain(others).unique().collect_vec();
+        let mut table = Table::new(scope, hole, base, random);
+        table.measure(&cases, trials, random)?;
+        if trials.is_over() {
+            return Ok(true);
+        }
+        let better = table.fillings(trials.room().unwrap_or(usize::MAX))?;
         evolution.admit(better, trials)
     }
 }

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use anyhow::{Result, ensure};
 use caddie_lang::syntax::{self, Lexer, is_word_byte};
-use regex::bytes::regex;
+use regex::bytes::{Match, regex};
 
 const MOST_HOLES: usize = 64;
+const SPACES: &[u8] = b" \t";
 
 /// The text for each hole.
 pub type Filling = Vec<String>;
@@ -30,6 +31,10 @@ pub struct Sketch {
     pub holes: Vec<Hole>,
     /// Where each use of a hole stands, and the hole's number.
     places: Vec<(Range<usize>, usize)>,
+}
+
+fn words(source: &[u8]) -> impl Iterator<Item = Match<'_>> {
+    regex!(r"(?-u)\$?[A-Za-z_]\w*|\$").find_iter(source)
 }
 
 impl Sketch {
@@ -90,7 +95,7 @@ impl Sketch {
     /// The runs of spaces beside the holes in the written source, in order. Indentation is left
     /// out, and so is the rest of a string.
     pub fn spaces(&self, filling: &[String]) -> Vec<Range<usize>> {
-        let is_space = |byte: &&u8| b" \t".contains(byte);
+        let is_space = |byte: &&u8| SPACES.contains(byte);
         let (mut spaces, mut done, mut written) = (Vec::new(), 0, 0);
         for (place, hole) in &self.places {
             let start = written + place.start - done;
@@ -121,11 +126,29 @@ impl Sketch {
         })
     }
 
+    /// Whether only spaces part a hole from a word before it, and from one after it.
+    pub fn has_word_beside(&self, hole: usize) -> [bool; 2] {
+        let places = self.places.iter().filter(|place| place.1 == hole);
+        let is_word = |byte: Option<&u8>| byte.is_some_and(|&own| is_word_byte(own));
+        places.fold([false; 2], |[before, after], (place, _)| {
+            let (head, tail) = (&self.source[..place.start], &self.source[place.end..]);
+            [
+                before || is_word(head.iter().rfind(|byte| !SPACES.contains(byte))),
+                after || is_word(tail.iter().find(|byte| !SPACES.contains(byte))),
+            ]
+        })
+    }
+
+    /// How often the source has a word.
+    pub fn uses(&self, word: &str) -> usize {
+        words(&self.source).filter(|own| own.as_bytes() == word.as_bytes()).count()
+    }
+
     /// The words that may be variables, those nearest to a hole first. Code in strings counts.
     pub fn names(&self, hole: usize, lexer: &Lexer) -> Vec<String> {
         let here =
             self.places.iter().find(|place| place.1 == hole).map_or(0, |place| place.0.start);
-        let mut words = Vec::from_iter(regex!(r"(?-u)\$?[A-Za-z_]\w*|\$").find_iter(&self.source));
+        let mut words = Vec::from_iter(words(&self.source));
         words.retain(|word| {
             !lexer.keywords.has(word.as_bytes())
                 && !word.as_bytes().starts_with(b"__")

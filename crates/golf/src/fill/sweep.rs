@@ -22,6 +22,8 @@ const MOST_BLOCKS_A_LEVEL: usize = 2100;
 /// A smaller block is tried in its own order, and a larger in one that is spread over all of it.
 const ORDERED: u64 = 1000;
 const BATCH_SECONDS: f64 = 0.15;
+/// What a run is taken to cost before one has been timed.
+const GUESSED_SECONDS: f64 = 0.005;
 const BATCH: Range<u64> = 4..20_000;
 
 struct Block {
@@ -32,6 +34,8 @@ struct Block {
     size: u64,
     given: u64,
     done: u64,
+    /// Those that were done, less those that were passed over.
+    run: u64,
     seconds: f64,
     /// Grows fast with the number of cases that a filling passes.
     merit: f64,
@@ -62,7 +66,7 @@ pub struct Sweep<'a> {
 
 impl Block {
     fn promise(&self) -> f64 {
-        (self.merit + 1.0) / (self.done as f64 + 20.0)
+        (self.merit + 1.0) / (self.run as f64 + 20.0)
     }
 }
 
@@ -124,7 +128,8 @@ impl<'a> Sweep<'a> {
         };
         let (number, _) = open().min_by(|one, other| turn(one.1).total_cmp(&turn(other.1)))?;
         let block = &mut self.blocks[number];
-        let affordable = (block.done as f64 * BATCH_SECONDS / block.seconds) as u64;
+        let affordable =
+            ((block.run + 1) as f64 * BATCH_SECONDS / (block.seconds + GUESSED_SECONDS)) as u64;
         let count = affordable.min(8 * block.done).clamp(BATCH.start, BATCH.end);
         let turns = block.given..block.size.min(block.given + count);
         block.given = turns.end;
@@ -135,6 +140,7 @@ impl<'a> Sweep<'a> {
     pub fn record(&mut self, batch: &Batch, marks: &[Mark], time: Duration) {
         let block = &mut self.blocks[batch.block];
         block.done += batch.turns.end - batch.turns.start;
+        block.run += marks.len() as u64;
         block.seconds += time.as_secs_f64();
         block.merit += marks.iter().map(|mark| mark.passed.min(10).pow(3) as f64).sum::<f64>();
     }
@@ -164,6 +170,7 @@ impl<'a> Sweep<'a> {
                     size,
                     given: 0,
                     done: 0,
+                    run: 0,
                     seconds: 0.0,
                     merit: 0.0,
                 }));

@@ -5,10 +5,15 @@ use std::time::Duration;
 
 use anyhow::Result;
 use caddie_lang::syntax::{Lexemes, Lexer, NEVER, Words};
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng as Random;
 
 use super::choices::Choices;
+use super::hazards::Hazards;
+use super::likely::Likely;
+use super::parts::{self, Part};
 use super::sweep::Sweep;
-use super::{Distance, Filling, Mark, Search, Sketch, Trials, Visit};
+use super::{Distance, Filling, Mark, Reading, Search, Sketch, Trace, Trials, Visit};
 
 fn lexer() -> Lexer {
     let [comment, literal, operator] = [NEVER; 3].map(String::from);
@@ -30,8 +35,10 @@ impl Trials for Secret {
     fn sift(&mut self, _: usize, fillings: &[Filling], patience: u32) -> Result<Vec<Mark>> {
         self.runs += 1;
         let mark = |filling: &Filling| match *filling == self.filling {
-            true if patience < self.patience => Mark { passed: 1, failed: Some(1), is_slow: true },
-            is_right => Mark { passed: 0, failed: (!is_right).then_some(0), is_slow: false },
+            true if patience < self.patience => {
+                Mark { passed: 1, failed: Some(1), is_slow: true, share: 0.0 }
+            }
+            is_right => Mark { failed: (!is_right).then_some(0), ..Mark::default() },
         };
         Ok(fillings.iter().map(mark).collect())
     }
@@ -45,13 +52,21 @@ impl Trials for Secret {
         Ok(Some(fillings.iter().map(distance).collect()))
     }
 
-    fn trace(&mut self, _: usize, _: &Filling, _: usize) -> Result<Vec<Visit>> {
+    fn trace(&mut self, _: usize, _: &Filling, _: Trace) -> Result<Vec<Visit>> {
         Ok(Vec::new())
+    }
+
+    fn cases(&self) -> usize {
+        2
     }
 
     fn offer(&mut self, _: usize, filling: &Filling) -> Result<()> {
         self.is_found = *filling == self.filling;
         Ok(())
+    }
+
+    fn best(&self) -> Option<Filling> {
+        self.is_found.then(|| self.filling.clone())
     }
 
     fn room(&self) -> Option<usize> {
@@ -116,4 +131,42 @@ fn the_search_does_not_end_while_a_shorter_filling_waits_for_more_time() {
     let mut threads = [Secret { filling: vec!["7".into()], is_found: false, runs: 0, patience: 3 }];
     let search = Search::new(&sketch, "python3", &lexer(), 1, &mut threads[0]).unwrap();
     assert!(search.run(&[1.0], &mut threads).unwrap() && threads[0].is_found);
+}
+
+#[test]
+fn likely_fillings_come_once_and_the_usual_ones_first() {
+    let choices = [Choices::Numbers, Choices::Numbers, Choices::Numbers];
+    let fillings = Vec::from_iter(Likely::new(&choices).take(20_000).map(|texts| texts.join(" ")));
+    assert_eq!(HashSet::<&String>::from_iter(&fillings).len(), 20_000);
+    let place = |filling| fillings.iter().position(|own| own == filling).unwrap();
+    assert!(["1 1 1", "0 2 1", "10 1 1", "7 6 7"].map(place).is_sorted());
+    assert_eq!(Likely::new(&[Choices::Numbers, Choices::Strings]).count(), 0);
+}
+
+#[test]
+fn a_change_that_always_crashes_is_seldom_tried_again() {
+    let (mut hazards, mut random) = (Hazards::default(), Random::seed_from_u64(1));
+    let changes = [(0, "0".to_string()), (0, "2".into()), (1, "0".into())];
+    for turn in 0..100 {
+        hazards.note(changes[0].clone(), false);
+        hazards.note(changes[1].clone(), turn % 2 == 0);
+    }
+    let counts =
+        changes.map(|change| (0..1000).filter(|_| hazards.allows(&change, &mut random)).count());
+    assert!(matches!(counts, [1..50, 1000, 1000]), "{counts:?}");
+}
+
+#[test]
+fn parts_are_taken_of_what_has_a_value_and_is_no_integer() {
+    for (language, length) in [("python2", "len(g[i])"), ("javascript", "g[i].length")] {
+        let reading = |part: &Part| match &*part.text {
+            "g" | "g[i]" => Reading::Whole,
+            text if text == "i" || text == length => Reading::Integer(3),
+            _ => Reading::Error,
+        };
+        let names = ["g", "i", "x"].map(|name| Part { text: name.into(), bits: 2 }).into();
+        let mut read = |parts: &[Part]| Ok(vec![parts.iter().map(reading).collect()]);
+        let found = parts::discover(language, names, &mut read).unwrap();
+        assert_eq!(Vec::from_iter(found.integers.iter().map(|part| &part.text)), ["i", length]);
+    }
 }

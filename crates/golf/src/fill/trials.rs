@@ -1,19 +1,20 @@
 //! What the search needs from the program that runs it.
 
-use std::collections::BTreeMap;
-
 use anyhow::Result;
+use serde::Deserialize;
 
 use super::sketch::Filling;
 
 /// How far a filling got.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Mark {
     pub passed: usize,
     /// The number of the case that stopped it.
     pub failed: Option<usize>,
     /// Whether it only ran out of time there.
     pub is_slow: bool,
+    /// How wrong its output was there, if that can be measured.
+    pub share: f32,
 }
 
 /// How wrong an output is.
@@ -25,8 +26,32 @@ pub struct Distance {
     pub hash: u64,
 }
 
-/// What was in scope when a run reached a hole: code, and its value if that is an integer.
-pub type Visit = BTreeMap<String, Option<i64>>;
+impl Distance {
+    /// The share of a run that gives nothing.
+    pub const MOST: f32 = 3.0;
+}
+
+/// What some code gave when a run reached a hole.
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Reading {
+    /// A value that is no integer.
+    Whole,
+    Error,
+    #[serde(untagged)]
+    Integer(i64),
+}
+
+/// A reading for each of a [`Trace`]'s codes.
+pub type Visit = Vec<Reading>;
+
+/// Asks what each of the `codes` gives at a hole, on up to so many of a run's `visits` there.
+#[derive(Clone, Copy)]
+pub struct Trace<'a> {
+    pub hole: usize,
+    pub codes: &'a [String],
+    pub visits: usize,
+}
 
 /// Runs fillings on one thread. A *way* is a convention with an alphabet, and way 0 is the likeliest.
 pub trait Trials: Send {
@@ -37,10 +62,16 @@ pub trait Trials: Send {
     fn distances(&mut self, case: usize, fillings: &[Filling]) -> Result<Option<Vec<Distance>>>;
 
     /// Some of a run's visits to a hole. There are none if the language cannot be traced.
-    fn trace(&mut self, case: usize, filling: &Filling, hole: usize) -> Result<Vec<Visit>>;
+    fn trace(&mut self, case: usize, filling: &Filling, trace: Trace) -> Result<Vec<Visit>>;
+
+    /// How many cases there are so far. The first ones are the smallest.
+    fn cases(&self) -> usize;
 
     /// Offers a filling that has passed every case. If it is taken, [`Self::room`] shrinks.
     fn offer(&mut self, way: usize, filling: &Filling) -> Result<()>;
+
+    /// The last one that was taken.
+    fn best(&self) -> Option<Filling>;
 
     /// A filling is wanted only if it adds fewer bytes than this, once one has been taken.
     fn room(&self) -> Option<usize>;

@@ -2,6 +2,7 @@
 //!
 //! A looper does far less than a runner to keep sources apart, so it gives no verdict.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -21,6 +22,10 @@ use crate::run::{Action, Build, Ending, Limits, Outcome, Program, Reply, Verb, W
 /// cannot stop costs this much more.
 const BACKSTOP: Duration = Duration::from_millis(500);
 
+/// An output that is this many times as long as the stored answer is cut, within these bounds.
+const SLACK: usize = 8;
+const LONGEST: RangeInclusive<usize> = 4096..=1 << 20;
+
 /// What a looper is to run.
 #[derive(Clone, Copy, Serialize)]
 #[serde(untagged)]
@@ -33,6 +38,16 @@ pub enum Sources<'a> {
         source: &'a str,
         numbers: &'a [&'a [String]],
     },
+}
+
+/// What a looper is to record where a source has [`Looper::TRACED`].
+#[derive(Clone, Copy, Default, Serialize)]
+pub struct Tracing<'a> {
+    /// The variables that the `codes` may use.
+    pub names: &'a [String],
+    pub codes: &'a [String],
+    /// The most visits to tell of.
+    pub visits: usize,
 }
 
 /// How a run went.
@@ -58,10 +73,11 @@ struct Request<'a> {
     function: &'a str,
     input: &'a str,
     seconds: f64,
+    longest: usize,
     /// Whether each line is written at once.
     careful: bool,
-    /// The names that [`Looper::trace`] asks about.
-    names: &'a [String],
+    #[serde(flatten)]
+    tracing: Tracing<'a>,
     #[serde(flatten)]
     sources: Sources<'a>,
 }
@@ -70,6 +86,8 @@ pub struct Looper<'a> {
     setup: Setup<'a>,
     program: Box<Program>,
     worker: Worker,
+    /// Whether a run has ever ended the process.
+    has_died: bool,
 }
 
 impl Sources<'_> {
@@ -119,11 +137,17 @@ impl<'a> Looper<'a> {
         else {
             return Ok(None);
         };
-        Ok(Some(Self { setup, worker: program.worker()?, program }))
+        Ok(Some(Self { setup, worker: program.worker()?, program, has_died: false }))
     }
 
     pub fn variable(number: usize) -> String {
         format!("_caddie{number}")
+    }
+
+    /// What a run gives on a case is cut to this length.
+    pub fn longest(case: &Case) -> usize {
+        let enough = case.expected.as_ref().map_or(usize::MAX, |right| SLACK * right.len());
+        enough.clamp(*LONGEST.start(), *LONGEST.end())
     }
 
     /// Each source gets `time` on the case. If `is_over`, the rest count as slow.
@@ -135,10 +159,13 @@ impl<'a> Looper<'a> {
         time: Duration,
         is_over: &dyn Fn() -> bool,
     ) -> Result<Fates> {
-        let (mut fates, mut careful) = (Fates::default(), false);
+        let mut fates = Fates::default();
         while fates.places.len() < sources.len() && !is_over() {
             let (done, first) = (fates.places.len(), fates.distinct.len());
-            let outcome = self.ask(sources.after(done), convention, case, time, careful, &[])?;
+            // Beside compiling a source, writing its line at once costs little.
+            let careful = self.has_died || matches!(sources, Sources::Whole { .. });
+            let outcome =
+                self.ask(sources.after(done), convention, case, time, careful, Tracing::default())?;
             for line in outcome.stdout.split(|&byte| byte == b'\n') {
                 // A number says that the run did the same as that one of the different runs.
                 let twin =
@@ -153,24 +180,24 @@ impl<'a> Looper<'a> {
             if was_stopped && (careful || sources.len() == done + 1) {
                 fates.push(Fate::Slow);
             }
-            careful |= was_stopped;
+            self.has_died |= was_stopped;
         }
         fates.places.resize(sources.len(), fates.distinct.len());
         fates.distinct.push(Fate::Slow);
         Ok(fates)
     }
 
-    /// What a source with [`Self::TRACED`] in it saw of these names, on some of its visits there.
+    /// What a source with [`Self::TRACED`] in it gave for the codes, on some of its visits there.
     pub fn trace<Visit: DeserializeOwned>(
         &mut self,
         source: String,
-        names: &[String],
+        tracing: Tracing,
         convention: &Convention,
         case: &Case,
         time: Duration,
     ) -> Result<Vec<Visit>> {
         let sources = Sources::Whole { sources: &[source] };
-        let outcome = self.ask(sources, convention, case, time, false, names)?;
+        let outcome = self.ask(sources, convention, case, time, false, tracing)?;
         let Ending::Replied(Reply::Text(visits)) = outcome.ending else { return Ok(Vec::new()) };
         Ok(serde_json::from_slice(&visits).unwrap_or_default())
     }
@@ -188,6 +215,9 @@ impl<'a> Looper<'a> {
         }
         let ending = Ending::Replied(Reply::new(&word, payload.as_bytes()));
         let outcome = Outcome { stdout: printed.into(), ..Outcome::silent(ending) };
+        if let Some(output) = verdict::plainly_wrong(&self.setup, convention, case, &outcome) {
+            return Ok(Fate::Wrong(output));
+        }
         Ok(match verdict::run(&self.setup, convention, case, &outcome)? {
             Some(_) => Fate::Wrong(verdict::output(&self.setup, convention, case, &outcome)),
             None => Fate::Right,
@@ -201,7 +231,7 @@ impl<'a> Looper<'a> {
         case: &Case,
         time: Duration,
         careful: bool,
-        names: &[String],
+        tracing: Tracing,
     ) -> Result<Outcome> {
         let usual = self.setup.limits();
         if !self.worker.has_runner {
@@ -218,8 +248,9 @@ impl<'a> Looper<'a> {
                 &payload
             }),
             seconds: time.as_secs_f64(),
+            longest: Self::longest(case),
             careful,
-            names,
+            tracing,
             sources,
         };
         let limits = Limits { time: 2 * time + BACKSTOP, output: 64 * MIB, ..usual };

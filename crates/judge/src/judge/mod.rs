@@ -52,7 +52,7 @@ pub use demo::demo;
 pub use extended::Extended;
 pub use functions::BARE;
 pub use harness::alone_or_in_harness;
-pub use looper::{Fate, Fates, Looper, Sources};
+pub use looper::{Fate, Fates, Looper, Sources, Tracing};
 pub use options::{OnProgress, Options, Progress};
 pub use own_input::OwnRun;
 pub use plan::Shard;

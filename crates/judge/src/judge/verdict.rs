@@ -4,10 +4,10 @@ use anyhow::Result;
 use caddie_lang::files::MIB;
 use caddie_lang::text;
 
-use super::convention::Convention;
+use super::convention::{Convention, Style};
 use super::delivery::{self, Invoked};
 use super::setup::Setup;
-use super::style::{Delivery, Meaning};
+use super::style::{Delivery, Meaning, Reading};
 use super::trial::{Exhaustion, Failure};
 use super::{answer, endless};
 use crate::challenge::Case;
@@ -62,16 +62,8 @@ pub fn run(
                 return Ok(Some(Rejection::new(Verdict::WrongAnswer, reason).in_case(&case.name)));
             }
             // Such answers are large and many, and reading them would take longer than the calls do.
-            let json = invoked
-                .filter(|reply| !reply.more)
-                .and_then(|reply| reply.value)
-                .map(|reply| reply.get().as_bytes());
-            let is_plain = style.reading.delivery == Delivery::Returned
-                && style.reading.meaning == Meaning::Value;
-            if is_plain
-                && json.is_some()
-                && json == case.expected.as_deref().map(<[u8]>::trim_ascii)
-            {
+            let json = invoked.and_then(|invoked| returned_json(style, &invoked));
+            if json.is_some_and(|json| Some(json.as_bytes()) == expected_json(case)) {
                 Ok(None)
             } else {
                 check()
@@ -96,6 +88,37 @@ pub fn failure(
         exhaustion: Exhaustion::of(setup, outcome),
         ..Failure::new(rejection, case.clone())
     }
+}
+
+fn returned_json<'a>(style: &Style, invoked: &Invoked<'a>) -> Option<&'a str> {
+    let Reading { delivery, meaning, .. } = &style.reading;
+    let is_plain = *delivery == Delivery::Returned && *meaning == Meaning::Value && !invoked.more;
+    invoked.value.filter(|_| is_plain).map(|json| json.get())
+}
+
+fn expected_json(case: &Case) -> Option<&[u8]> {
+    case.expected.as_deref().map(<[u8]>::trim_ascii)
+}
+
+/// What a function gave, if its text alone shows it to be wrong. That is far quicker than [`run`],
+/// which would say why.
+pub fn plainly_wrong(
+    setup: &Setup,
+    convention: &Convention,
+    case: &Case,
+    outcome: &Outcome,
+) -> Option<Vec<u8>> {
+    let spec = setup.challenge.spec();
+    let is_exact = spec.customs.plain_numbers && !spec.has_checker && spec.tolerance.is_none();
+    let style =
+        convention.style.as_ref().filter(|style| is_exact && style.reading.leeway.is_none())?;
+    let json =
+        returned_json(style, &Invoked::of(outcome)?)?.replace("true", "1").replace("false", "0");
+    let has_only_integers = |json: &[u8]| {
+        json.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'[' | b']' | b',' | b'-'))
+    };
+    let expected = expected_json(case).filter(|expected| has_only_integers(expected))?;
+    (has_only_integers(json.as_bytes()) && json.as_bytes() != expected).then(|| json.into())
 }
 
 /// What a run gave as its answer, for a report.
