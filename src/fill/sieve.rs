@@ -63,6 +63,8 @@ pub struct Sieve<'a> {
     runner: Runner<'a>,
     /// The source with a variable in each hole, if that works.
     numbered: Option<String>,
+    /// How many killers there were when the last fillings were sifted.
+    sifted_with: usize,
 }
 
 /// A filling, or a whole source.
@@ -103,7 +105,12 @@ impl<'a> Sieve<'a> {
         let Shared { sketch, lexer, .. } = shared;
         let variables = Vec::from_iter((0..sketch.holes.len()).map(Looper::variable));
         let numbered = String::from_utf8(sketch.write(&variables)).ok();
-        Self { shared, runner, numbered: numbered.filter(|_| sketch.takes_variables(lexer)) }
+        Self {
+            shared,
+            runner,
+            numbered: numbered.filter(|_| sketch.takes_variables(lexer)),
+            sifted_with: 0,
+        }
     }
 
     fn run(
@@ -203,6 +210,7 @@ impl Trials for Sieve<'_> {
     fn sift(&mut self, way: usize, fillings: &[Filling], patience: u32) -> Result<Vec<Mark>> {
         let Shared { sketch, ways, referee, .. } = self.shared;
         let mut marks = Vec::new();
+        self.sifted_with = self.cases();
         // A source that is built is kept only until the next one comes.
         let at_once =
             if matches!(self.runner, Runner::Looper(_)) { fillings.len().max(1) } else { 1 };
@@ -269,11 +277,16 @@ impl Trials for Sieve<'_> {
     }
 
     fn offer(&mut self, way: usize, filling: &Filling) -> Result<()> {
-        let Shared { sketch, ways, referee, .. } = self.shared;
+        let Shared { challenge, sketch, ways, input_symbols, referee, .. } = self.shared;
         let _turn = lock(&self.shared.turn);
         let mut source = sketch.write(filling);
+        let has_alphabet = input_symbols.is_some() && !challenge.spec().symbols.is_empty();
         let convention = match &ways[way].convention {
             _ if !sketch.fits(filling, self.room()) => None,
+            // There is neither an alphabet to read off, nor a case that it has not met.
+            Some(convention) if !has_alphabet && self.sifted_with == self.cases() => {
+                Some(convention.clone())
+            }
             Some(convention) => self.passes(&source, convention)?,
             None => referee.convention_of(&source)?,
         };

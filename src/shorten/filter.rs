@@ -11,6 +11,8 @@ use caddie_judge::judge::{
     Convention, Judge, Looper, Miss, Options, QuickJudge, Report, first_stop,
 };
 
+use caddie_lang::sync::lock;
+
 use super::refusals::{Refusal, Refusals};
 use super::task::Task;
 use super::variety::Variety;
@@ -255,7 +257,7 @@ impl Evaluator for Filter<'_> {
                 evaluation = Evaluation::Failed(None);
             }
             let is_last = matches!(evaluation, Evaluation::Passed(_)) || task.is_interrupted();
-            results.lock().unwrap_or_else(PoisonError::into_inner).push((at, evaluation));
+            lock(&results).push((at, evaluation));
             Ok(is_last.then_some((at, ())))
         })?;
         let mut results = results.into_inner().unwrap_or_else(PoisonError::into_inner);

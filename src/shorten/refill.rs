@@ -1,7 +1,7 @@
 //! Blanks a source's long numbers, and has `fill` look for shorter ones that work together.
 
 use std::collections::HashSet;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -116,7 +116,7 @@ impl Refill {
         let mut threads = Vec::from_iter(loopers.into_iter().map(sieve));
         Search::new(&sketch, &task.language.name, lexer, task.options.seed, &mut threads[0])?
             .run(&[1.0], &mut threads)?;
-        let sources = collector.sources.lock().unwrap_or_else(PoisonError::into_inner);
+        let sources = lock(&collector.sources);
         Ok(sources[1..].iter().map(|(shorter, _)| Edit::between(source, shorter)).collect())
     }
 }

@@ -58,6 +58,18 @@ fn programs_and_functions_are_filled_with_a_looper_or_without() {
 }
 
 #[test]
+fn a_flag_that_wraps_the_source_in_a_loop_holds_for_its_fillings() {
+    for (language, name, source, filled) in [
+        ("ruby", "a.rb", "p$_.to_i*__n+4", "p$_.to_i*7+4"),
+        ("perl", "a.pl", "print$_*__n+4", "print$_*7+4"),
+    ] {
+        if has(&[language]) {
+            assert_eq!(fill(&affine(), "c", name, source, &["--flags=-n"])["source"], filled);
+        }
+    }
+}
+
+#[test]
 fn an_expression_is_found_over_the_names_and_the_parts_in_scope() {
     let desk =
         cgse("value", &[("[3,1,4]", "[0,1,8]"), ("[5,9,2,6]", "[0,9,4,18]"), ("[7,7]", "[0,7]")]);

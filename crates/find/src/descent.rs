@@ -12,8 +12,10 @@
 //! 3&_%19     modulo 19  0 4 8 ..  1 5 9 ..  2 6 10 .. 3 7 11 ..     the bank has ~n
 //! ```
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
+
+use caddie_lang::sync::lock;
 
 use super::apart::Apart;
 use super::bank::Bank;
@@ -125,7 +127,7 @@ pub fn sweep(
         memos.cleared = Cleared::new(holes);
     }
     let found = rayon::broadcast(|thread| {
-        let mut memo = memos.memos[thread.index()].lock().unwrap_or_else(PoisonError::into_inner);
+        let mut memo = lock(&memos.memos[thread.index()]);
         memo.take_if(|old| old.size() != size);
         let mut walker = Walker {
             problem,

@@ -1,11 +1,12 @@
 //! One thread's search: descents with more and more effort, on the cases that have refuted others.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use caddie_find::Shard;
+use caddie_lang::sync::lock;
 use caddie_lang::value::Value;
 use itertools::Itertools;
 
@@ -173,7 +174,7 @@ impl<'a> Rounds<'a> {
     }
 
     fn record(&self) -> MutexGuard<'a, Record> {
-        self.record.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(self.record)
     }
 
     /// The most characters for what stands in place of one character of a source.

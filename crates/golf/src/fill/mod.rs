@@ -9,6 +9,7 @@ mod choices;
 mod evolution;
 mod hazards;
 mod likely;
+mod lists;
 mod parts;
 mod schedule;
 mod scope;

@@ -1,22 +1,22 @@
 //! What is in scope at an expression's hole, and the expressions over it.
 
 use std::collections::HashMap;
-use std::ops::ControlFlow::{Break, Continue};
 
 use anyhow::{Context, Result};
-use caddie_find::{Atom, Place, Scale, Syntax};
-use caddie_lang::syntax::{Lexer, is_word_byte};
+use caddie_find::{Atom, Place, Syntax};
+use caddie_lang::syntax::Lexer;
 use itertools::Itertools;
 use rand::Rng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng as Random;
 
+use super::lists::{by_length, by_likelihood};
 use super::parts::{self, Part, Sorted};
-use super::sketch::Sketch;
+use super::sketch::{Kind, Sketch};
 use super::trials::{Reading, Trace, Trials, Visit};
 
-/// The hole is traced on so many cases, with one of these in each hole. The first few tell what
-/// has a value there.
+/// The hole is traced on so many cases of all sizes, with one of these numbers in each hole, and on
+/// more if they give too few visits. The first few tell what has a value there.
 const TRACED_CASES: usize = 14;
 const TRACED_NUMBERS: [&str; 4] = ["1", "0", "2", "-1"];
 const FIRST_CASES: usize = 4;
@@ -25,7 +25,6 @@ const VISITS_A_CASE: usize = 6;
 /// Golfed code binds no name for nothing, so one that the rest of it does not use is the likeliest.
 const NAME_BITS: usize = 2;
 const UNUSED_NAME_BITS: usize = 1;
-const STILL_UNUSED_BITS: usize = 3;
 /// All parts together are at most this likely, where a name is 1/4.
 const PARTS_CHANCE: f32 = 0.3;
 
@@ -35,16 +34,6 @@ const GUESSED_NAMES: usize = 6;
 /// Expressions are told apart on so many visits, and on a few that are mixed from those.
 const ROWS: usize = 56;
 const MIXED_ROWS: usize = 8;
-
-/// The listing by length ends with the first length that has this many.
-const ENOUGH: usize = 30_000;
-/// Either listing ends when it has so many, or has worked out so many.
-const MOST_LISTED: usize = 300_000;
-const EFFORT: usize = 1_500_000;
-
-/// An expression with a value beyond this is seldom wanted, and often makes a run slow.
-const LARGE: i64 = 999;
-const LARGE_BITS: usize = 3;
 
 pub struct Scope {
     pub syntax: Syntax,
@@ -81,25 +70,30 @@ impl Scope {
     ) -> Result<Self> {
         let syntax = Syntax::of(language).context("__e has no grammar")?;
         let words = sketch.names(hole, lexer);
-        let name = |text: String| Part {
-            bits: if sketch.uses(&text) > 1 { NAME_BITS } else { UNUSED_NAME_BITS },
-            text,
+        let is_alone = sketch.holes.iter().filter(|own| own.kind == Kind::Expression).count() == 1;
+        let name = |text: &String| {
+            let is_unused = is_alone && sketch.uses(text) == 1 && text != "_";
+            Part { text: text.clone(), bits: if is_unused { UNUSED_NAME_BITS } else { NAME_BITS } }
         };
-        let names = Vec::from_iter(words.iter().cloned().map(name));
-        let mut read = |parts: &[Part], cases: usize| {
-            let (codes, mut visits) = (&texts(parts), Vec::new());
-            for (turn, text) in TRACED_NUMBERS.iter().cycle().take(cases).enumerate() {
+        let mut read = |parts: &[Part], least_cases: usize, least_visits: usize| {
+            let (codes, count, mut visits) = (&texts(parts), trials.cases(), Vec::new());
+            for (turn, text) in (0..count.max(least_cases)).zip(TRACED_NUMBERS.iter().cycle()) {
+                if turn >= least_cases && !(1..least_visits).contains(&visits.len()) {
+                    break;
+                }
                 let trace = Trace { hole, codes, visits: VISITS_A_CASE };
-                let case = turn * trials.cases() / TRACED_CASES;
+                let case =
+                    (turn % TRACED_CASES * count / TRACED_CASES + turn / TRACED_CASES) % count;
                 visits.extend(trials.trace(case, &sketch.uniform(text), trace)?);
             }
             Ok(visits)
         };
-        let mut found =
-            parts::discover(language, names.clone(), &mut |parts| read(parts, FIRST_CASES))?;
-        let mut visits = read(&found.integers, TRACED_CASES)?;
+        let names = words.iter().map(name).collect();
+        let mut found = parts::discover(language, names, &mut |parts| read(parts, FIRST_CASES, 0))?;
+        let mut visits = read(&found.integers, TRACED_CASES, ROWS)?;
         if visits.is_empty() {
-            let names = names.into_iter().filter(|name| name.text.starts_with(&syntax.sigil));
+            let names = words.iter().filter(|word| word.starts_with(&syntax.sigil));
+            let names = names.map(|text| Part { text: text.clone(), bits: NAME_BITS });
             found.integers = names.take(GUESSED_NAMES).collect();
             let mut guess = |_| Reading::Integer(random.random_range(1..30));
             visits.extend((0..ROWS).map(|_| found.integers.iter().map(&mut guess).collect_vec()));
@@ -127,10 +121,11 @@ impl Scope {
             shortest.extend(is_new.then_some((values, length)));
             is_new
         });
-        let mut parts = parts.collect_vec();
+        let parts = parts.collect_vec();
         let chance: f32 = parts.iter().map(|(_, part)| 0.5f32.powi(part.bits as i32)).sum();
         let excess = (chance / PARTS_CHANCE).log2().round() as usize;
-        parts.iter_mut().for_each(|(_, part)| part.bits += excess);
+        let rarer = |part: Part| Part { bits: part.bits + excess, ..part };
+        let parts = parts.into_iter().map(|(place, part)| (place, rarer(part)));
         let symbols = syntax.operators.iter().filter_map(|operator| {
             let symbol = operator.text.strip_prefix('_')?.strip_suffix('_')?;
             (!symbol.contains(|letter: char| letter.is_alphabetic() || letter == '_'))
@@ -152,11 +147,10 @@ impl Scope {
         let bare = scope.atoms.iter().filter_map(|Part { text, bits }| {
             Some(Part { text: text.strip_prefix('(')?.strip_suffix(')')?.into(), bits: *bits })
         });
-        let is_unused = |name: &&Part| name.bits == UNUSED_NAME_BITS && name.text != "_";
+        let is_unused = |name: &&Part| name.bits == UNUSED_NAME_BITS;
         let unused =
             texts(&scope.atoms.iter().chain(&wholes).filter(is_unused).cloned().collect_vec());
-        let alone = wholes.into_iter().map(|whole| Part { bits: whole.bits + excess, ..whole });
-        let alone = alone.chain(bare).collect_vec();
+        let alone = wholes.into_iter().map(rarer).chain(bare).collect_vec();
         let place = scope.place(&rows);
         let (levels, likely) =
             rayon::join(|| by_length(&place, &alone), || by_likelihood(&place, &alone, &unused));
@@ -190,43 +184,6 @@ impl Scope {
         let at = random.random::<f32>().powi(if among.len() > self.names { 4 } else { 1 });
         among.get((at * among.len() as f32) as usize).map(|part| part.text.clone())
     }
-}
-
-/// `alone` are those that are no operands.
-fn by_length(place: &Place, alone: &[Part]) -> Result<Vec<Vec<String>>> {
-    let (mut levels, mut count) = (Vec::<Vec<String>>::new(), 0);
-    let longest = place.list(Scale::Bytes, EFFORT, &mut |listed| {
-        if count == MOST_LISTED || listed.weight > levels.len() && count >= ENOUGH {
-            return Break(());
-        }
-        levels.resize(listed.weight, Vec::new());
-        levels[listed.weight - 1].push(listed.text());
-        count += 1;
-        Continue(())
-    })?;
-    levels.truncate(longest);
-    for Part { text, .. } in alone {
-        levels.get_mut(text.len() - 1).into_iter().for_each(|level| level.push(text.clone()));
-    }
-    Ok(levels)
-}
-
-fn by_likelihood(place: &Place, alone: &[Part], unused: &[String]) -> Result<Vec<Part>> {
-    let mut likely = Vec::new();
-    place.list(Scale::Bits, EFFORT, &mut |listed| {
-        let is_large = listed.values.iter().any(|value| value.abs() > LARGE);
-        let bits = listed.weight + if is_large { LARGE_BITS } else { 0 };
-        likely.push(Part { text: listed.text(), bits });
-        if likely.len() < MOST_LISTED { Continue(()) } else { Break(()) }
-    })?;
-    likely.extend(alone.iter().cloned());
-    for Part { text, bits } in &mut likely {
-        let words = || text.as_bytes().split(|&byte| !is_word_byte(byte) && byte != b'$');
-        let left = unused.iter().filter(|name| !words().contains(name.as_bytes()));
-        *bits += STILL_UNUSED_BITS * left.count();
-    }
-    likely.sort_by_key(|part| (part.bits, part.text.len()));
-    Ok(likely)
 }
 
 /// Some of the rows that were `seen`. A wrong filling may reach the hole with fewer values than a

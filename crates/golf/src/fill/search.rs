@@ -230,14 +230,23 @@ impl<'a> Search<'a> {
         Ok(true)
     }
 
+    /// It goes on at once while more time takes a filling further, as a right one may need that for
+    /// case after case.
     fn retry(&self, shared: &Mutex<Shared>, trials: &mut dyn Trials) -> Result<bool> {
-        let Some(Slow { patience, way, filling, .. }) = lock(shared).slow.pop() else {
+        let Some(Slow { mut passed, patience: Reverse(mut patience), way, filling, .. }) =
+            lock(shared).slow.pop()
+        else {
             return Ok(false);
         };
-        if self.sketch.fits(&filling, trials.room()) {
-            let fillings = [filling];
-            let marks = trials.sift(way, &fillings, patience.0)?;
-            self.follow_up(shared, way, patience.0, &fillings, &marks, trials)?;
+        let fillings = [filling];
+        while self.sketch.fits(&fillings[0], trials.room()) {
+            let marks = trials.sift(way, &fillings, patience)?;
+            let is_further = marks[0].is_slow && marks[0].passed > passed;
+            if !is_further || patience == MOST_PATIENCE {
+                self.follow_up(shared, way, patience, &fillings, &marks, trials)?;
+                break;
+            }
+            (passed, patience) = (marks[0].passed, patience + 1);
         }
         Ok(true)
     }

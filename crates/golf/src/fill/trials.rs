@@ -67,7 +67,7 @@ pub trait Trials: Send {
     /// How many cases there are so far. The first ones are the smallest.
     fn cases(&self) -> usize;
 
-    /// Offers a filling that has passed every case. If it is taken, [`Self::room`] shrinks.
+    /// Offers a filling that has passed every case in the last sifting. If it is taken, [`Self::room`] shrinks.
     fn offer(&mut self, way: usize, filling: &Filling) -> Result<()>;
 
     /// The last one that was taken.

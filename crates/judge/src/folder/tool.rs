@@ -4,10 +4,11 @@
 //! programs say what is right.
 
 use std::path::Path;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::{Context, Error, Result, anyhow};
 use caddie_lang::files::{FILE_LIMIT, MIB};
+use caddie_lang::sync::lock;
 use caddie_lang::text;
 
 use super::source::Source;
@@ -65,7 +66,7 @@ impl Tool {
         work: impl FnOnce(&Path, &mut dyn FnMut(&[String], &[u8]) -> Result<Outcome>) -> Result<T>,
     ) -> Result<T> {
         let program = self.program()?;
-        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let idle = || lock(&self.idle);
         let spare = idle().pop();
         let mut worker = spare.map_or_else(|| program.worker(), Ok)?;
         let limits = Limits { time: self.source.time, memory: MEMORY, output: FILE_LIMIT };

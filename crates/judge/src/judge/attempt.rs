@@ -1,10 +1,12 @@
 //! Runs a suite under one convention, or under one after another until one passes it all.
 
 use std::ops::Range;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use anyhow::{Context, Result, bail};
 use itertools::Itertools;
+
+use caddie_lang::sync::lock;
 
 use super::convention::{Channel, Convention};
 use super::executor::Executor;
@@ -287,6 +289,6 @@ impl Run<'_> {
 
     fn with_skips<T>(&self, task: impl FnOnce(&mut Skips) -> T) -> Option<T> {
         let skips = self.skips.as_ref()?;
-        Some(task(&mut skips.lock().unwrap_or_else(PoisonError::into_inner)))
+        Some(task(&mut lock(skips)))
     }
 }

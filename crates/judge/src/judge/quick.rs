@@ -29,6 +29,9 @@ const ROUGH_SLACK: Duration = Duration::from_millis(20);
 /// The CPU time in which a runner must read a further source, or list its functions.
 const LOADING_TIME: Duration = Duration::from_millis(500);
 
+/// On so many cases a source that may be wrong must do the same warm as cold.
+const COMPARED_CASES: usize = 2;
+
 /// How many cases are sent at once. Most sources fail the first, and most others none.
 const BATCHES: [usize; 3] = [1, 4, 32];
 
@@ -92,7 +95,7 @@ impl<'a> QuickJudge<'a> {
         })
     }
 
-    /// The quickest one that runs a source at all, where none is known to be right.
+    /// The quickest one under which a source does what it does cold, where none is known to be right.
     pub fn for_unproven(
         setup: Setup<'a>,
         suite: &'a Suite<'a>,
@@ -102,7 +105,20 @@ impl<'a> QuickJudge<'a> {
     ) -> Result<Self> {
         Self::quickest(setup, suite, convention, cold, |judge, case| {
             let miss = judge.first_miss(source, convention, &[(case, LOADING_TIME)])?;
-            Ok(matches!(miss, None | Some(Miss::Case { .. })))
+            if !matches!(miss, None | Some(Miss::Case { .. })) {
+                return Ok(false);
+            }
+            let mut alone = Self::with(setup, suite, Transport::Cold, true);
+            for index in 0..suite.len().min(COMPARED_CASES) {
+                let case = &suite.case(index)?;
+                let usual = alone.fate(source, convention, case, LOADING_TIME)?;
+                if usual == Fate::Slow {
+                    break;
+                } else if judge.fate(source, convention, case, LOADING_TIME)? != usual {
+                    return Ok(false);
+                }
+            }
+            Ok(true)
         })
     }
 

@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 use std::mem::discriminant;
-use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{LazyLock, Mutex, MutexGuard};
 
 use anyhow::{Result, ensure};
+use caddie_lang::sync::lock;
 use caddie_lang::value::{Base, Type, Value};
 use regex::Regex;
 
@@ -198,7 +199,7 @@ impl<'a> Reference<'a> {
     }
 
     fn state(&self) -> MutexGuard<'_, State<'a>> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.state)
     }
 }
 

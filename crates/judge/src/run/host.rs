@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Result, ensure};
+use caddie_lang::sync::lock;
 use caddie_lang::table::{Language, Languages};
 
 use super::own_folder::{self, is_version};
@@ -73,7 +74,7 @@ impl Host {
 
     /// The language on the runtime in one folder.
     pub(super) fn in_folder(&self, language: &Language, folder: &Path) -> &'static Language {
-        let mut tied = self.tied.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut tied = lock(&self.tied);
         let new = || {
             let copy = Box::leak(Box::new(language.clone()));
             copy.installation = Some(folder.into());
@@ -101,7 +102,7 @@ impl Host {
     }
 
     pub(super) fn forget_runtimes(&self) {
-        self.runtimes.lock().unwrap_or_else(PoisonError::into_inner).clear();
+        lock(&self.runtimes).clear();
     }
 
     /// An error if this machine is too short of descriptors, processes or memory to find out.
@@ -114,7 +115,7 @@ impl Host {
 
     /// The language's runtime, which is looked for once.
     pub fn runtime(&self, language: &Language) -> Result<Arc<Runtime>> {
-        let mut known = self.runtimes.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = lock(&self.runtimes);
         let key = (language.name.clone(), language.commands.clone(), language.installation.clone());
         if let Some(runtime) = known.get(&key) {
             return Ok(runtime.clone());
