@@ -17,7 +17,7 @@ use super::syntax::Syntax;
 const MOST_OPERANDS: usize = 100_000;
 const MOST_SEEN: usize = 500_000;
 const HEAVIEST: usize = 48;
-const LITERALS: Range<i64> = 0..100;
+const LITERALS: Range<i64> = 0..1000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Scale {
@@ -96,7 +96,7 @@ impl Scale {
             (_, 6 | 7) => 5,
             (_, 10..=16 | 99) => 8,
             (_, 17..=32) => 9,
-            (_, 33..=98) => 11,
+            (_, 33..=98 | 100 | 127 | 128 | 255 | 256 | 511 | 512 | 999) => 11,
             _ => 15,
         }
     }

@@ -5,8 +5,9 @@ use std::sync::LazyLock;
 use caddie_find::Scale;
 use itertools::Itertools;
 use rand::Rng;
-use rand::seq::IndexedRandom;
+use rand::seq::IteratorRandom;
 use rand_chacha::ChaCha8Rng as Random;
+use regex::regex;
 
 use super::parts::Part;
 use super::scope::Scope;
@@ -124,6 +125,17 @@ impl Choices {
         }
     }
 
+    /// What a child gets from two parents. Two expressions may each be right about something.
+    pub fn cross(&self, own: &str, theirs: &str, random: &mut Random) -> String {
+        match self {
+            Self::Expressions(scope) if own != theirs && random.random() => {
+                [own, scope.operator(random), theirs].concat()
+            }
+            _ if random.random() => theirs.into(),
+            _ => own.into(),
+        }
+    }
+
     /// One that is like `text`.
     pub fn near(&self, text: &str, random: &mut Random) -> String {
         let at = random.random_range(0..=text.len());
@@ -138,9 +150,19 @@ impl Choices {
                 let new = random_character(CHARACTERS, random);
                 format!("{head}{new}{}", if way < 3 { tail } else { rest })
             }
-            (Self::Expressions(scope), way @ 0..=8) => {
-                let leaf = scope.leaf(random).unwrap_or_else(|| Self::Numbers.random(random));
-                let operator = scope.operators.choose(random).map_or("+", String::as_str);
+            (Self::Expressions(_), 0..=1)
+                if let Some(number) = regex!(r"\b[0-9]+").find_iter(text).choose(random) =>
+            {
+                let new = Self::Numbers.near(number.as_str(), random);
+                [&text[..number.start()], &new, &text[number.end()..]].concat()
+            }
+            (Self::Expressions(scope), _) if random.random_ratio(9, 10) => {
+                let way = random.random_range(0..9);
+                let leaf = match random.random_ratio(1, 4) {
+                    true => self.random(random),
+                    false => scope.leaf(random).unwrap_or_else(|| Self::Numbers.random(random)),
+                };
+                let operator = scope.operator(random);
                 match way {
                     0..=1 => format!("{text}{operator}{leaf}"),
                     2 => format!("{leaf}{operator}{text}"),

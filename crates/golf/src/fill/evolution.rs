@@ -109,8 +109,12 @@ impl<'a> Evolution<'a> {
         };
         let (mut child, mut changes) = (first.filling.clone(), Vec::<Change>::new());
         if let Some(other) = parent(random).filter(|_| random.random_ratio(1, 5)) {
-            let taken = child.iter_mut().zip(&other.filling).filter(|_| random.random());
-            taken.for_each(|(own, theirs)| own.clone_from(theirs));
+            for ((own, theirs), choices) in child.iter_mut().zip(&other.filling).zip(self.choices) {
+                *own = choices.cross(own, theirs, random);
+            }
+            if child != first.filling && random.random() {
+                return (child, changes);
+            }
         }
         while changes.is_empty() || random.random_ratio(2, 5) {
             let at = random.random_range(0..child.len());

@@ -42,7 +42,7 @@ pub struct Scope {
     pub atoms: Vec<Part>,
     pub names: usize,
     /// The symbols of the operators with two operands.
-    pub operators: Vec<String>,
+    operators: Vec<String>,
     /// The expressions of each length from 1.
     pub levels: Vec<Vec<String>>,
     /// The expressions, the likeliest first.
@@ -172,6 +172,10 @@ impl Scope {
             rows: rows.len(),
             has_word_beside: *has_word_beside,
         }
+    }
+
+    pub fn operator(&self, random: &mut Random) -> &str {
+        self.operators.choose(random).map_or("+", String::as_str)
     }
 
     /// A name or a part, or nothing where a number is due.
