@@ -43,6 +43,7 @@ fn programs_and_functions_are_filled_with_a_looper_or_without() {
         ),
         ("python2", "a.py2", "print input()*__n+__n", "print input()*7+4"),
         ("javascript", "a.js", "n=>n*__n+__n", "n=>n*7+4"),
+        ("ruby", "a.rb", "->n{n*__n+__n}", "->n{n*7+4}"),
         ("perl", "a.pl", "print<>*__n+4", "print<>*7+4"),
         (
             "c",

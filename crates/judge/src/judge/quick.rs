@@ -188,7 +188,7 @@ impl<'a> QuickJudge<'a> {
         Ok(miss)
     }
 
-    /// How a source fares on one case.
+    /// How a source fares on one case. Its function is likely to be the one that `convention` names.
     pub fn fate(
         &mut self,
         source: &[u8],
@@ -196,6 +196,9 @@ impl<'a> QuickJudge<'a> {
         case: &Case,
         time: Duration,
     ) -> Result<Fate> {
+        if let Channel::Function(name) = &convention.channel {
+            self.function = Some(name.clone());
+        }
         Ok(match self.first_miss(source, convention, &[(case, time)])? {
             None => Fate::Right,
             Some(Miss::Case { is_slow: true, .. }) => Fate::Slow,
