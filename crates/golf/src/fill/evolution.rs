@@ -15,6 +15,7 @@ use rand_chacha::ChaCha8Rng as Random;
 
 use super::choices::Choices;
 use super::hazards::{Change, Hazards};
+use super::schedule;
 use super::sketch::{Filling, Sketch};
 use super::trials::{Distance, Trials};
 
@@ -86,7 +87,7 @@ impl<'a> Evolution<'a> {
             let has_survived = distance.is_none_or(|distance| distance.share < Distance::MOST);
             changes.into_iter().for_each(|change| self.hazards.note(change, has_survived));
         }
-        let affordable = (count as f64 * SECONDS / start.elapsed().as_secs_f64()) as usize;
+        let affordable = schedule::affordable(count, start, SECONDS);
         self.children = affordable.min(2 * count).clamp(CHILDREN.start, CHILDREN.end);
         Ok(is_measured)
     }

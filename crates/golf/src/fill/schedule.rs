@@ -1,7 +1,7 @@
 //! Decides which kind of search a thread does next. Each has a clock, which runs the slower the
 //! greater its share of the time is, and the one that is furthest behind goes first.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::choices::Choices;
 
@@ -25,6 +25,11 @@ pub struct Schedule {
     has_many: bool,
     /// Whether there are far too many fillings to try all that are as short as a right one.
     is_vast: bool,
+}
+
+/// How many fillings fit in so many `seconds`, if `count` have taken the time since `start`.
+pub fn affordable(count: usize, start: Instant, seconds: f64) -> usize {
+    (count as f64 * seconds / start.elapsed().as_secs_f64()) as usize
 }
 
 impl Schedule {

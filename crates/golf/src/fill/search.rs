@@ -18,7 +18,7 @@ use rand_chacha::ChaCha8Rng as Random;
 use super::choices::Choices;
 use super::evolution::Evolution;
 use super::likely::Likely;
-use super::schedule::{Method, Schedule};
+use super::schedule::{self, Method, Schedule};
 use super::scope::Scope;
 use super::sketch::{Filling, Kind, Sketch};
 use super::sweep::Sweep;
@@ -201,8 +201,7 @@ impl<'a> Search<'a> {
             (fillings, has_any)
         };
         let marks = trials.sift(0, &fillings, 0)?;
-        let affordable =
-            (fillings.len() as f64 * BATCH_SECONDS / start.elapsed().as_secs_f64()) as usize;
+        let affordable = schedule::affordable(fillings.len(), start, BATCH_SECONDS);
         *batch = affordable.min(4 * fillings.len()).clamp(BATCH.start, BATCH.end);
         self.follow_up(shared, 0, 0, &fillings, &marks, trials)?;
         let rank = |(_, mark): &(Filling, Mark)| (Reverse(mark.passed), mark.share.to_bits());
