@@ -109,7 +109,10 @@ pub fn plainly_wrong(
     outcome: &Outcome,
 ) -> Option<Vec<u8>> {
     let spec = setup.challenge.spec();
-    let is_exact = spec.customs.plain_numbers && !spec.has_checker && spec.tolerance.is_none();
+    let is_exact = spec.customs.plain_numbers
+        && !spec.has_checker
+        && spec.tolerance.is_none()
+        && case.others.is_empty();
     let style =
         convention.style.as_ref().filter(|style| is_exact && style.reading.leeway.is_none())?;
     let json =
